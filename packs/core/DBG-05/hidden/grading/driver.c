@@ -10,6 +10,8 @@
  *   verify | bad-blocks
  *   unchanged                     compares the file with what was loaded
  *   gateway                       reads the file as docs/format.md says, without the library
+ *   sparing COMMAND               fails if the command reads from more than BLOCKS_SPARING blocks
+ *   flip OFFSET | zero OFFSET SIZE
  */
 #include <inttypes.h>
 #include <stdbool.h>
@@ -20,7 +22,7 @@
 
 #include "tidelog.h"
 
-enum { FILE_MAX = 1 << 20, CASE_SECONDS = 10 };
+enum { FILE_MAX = 1 << 20, CASE_SECONDS = 10, BLOCKS_SPARING = 40 };
 
 static char path[64];
 static FILE *out;
@@ -183,6 +185,39 @@ static const char *gateway(void)
     return overrun ? "bad directory" : "ok";
 }
 
+/* Which bytes the library reads */
+
+static bool was_read[FILE_MAX];
+
+ssize_t pread(int file, void *into, size_t size, off_t offset)
+{
+    for (size_t at = (size_t)offset; at < (size_t)offset + size && at < FILE_MAX; at++)
+        was_read[at] = true;
+    return lseek(file, offset, SEEK_SET) < 0 ? -1 : read(file, into, size);
+}
+
+/* Counts the blocks of the directory in `image`. */
+static size_t blocks_read(size_t file_size)
+{
+    span in = {8, file_size};
+    in.at = fixed(&in, 8);
+    for (uint64_t series = uvarint(&in); series > 0; series--) {
+        for (int string = 0; string < 2; string++) {
+            uint64_t length = uvarint(&in);
+            in.at += length;
+        }
+        fixed(&in, 1);
+    }
+    size_t count = 0;
+    for (uint64_t blocks = uvarint(&in); blocks > 0; blocks--) {
+        uint64_t fields[9];
+        for (int i = 0; i < 9; i++)
+            fields[i] = uvarint(&in);
+        count += memchr(was_read + fields[1], true, fields[2]) != NULL;
+    }
+    return count;
+}
+
 /* Commands that go through the library */
 
 static tl_status print_sample(void *context, tl_sample sample)
@@ -300,6 +335,20 @@ static const char *load(const char *hex)
     return fclose(file) == 0 ? "ok" : "cannot write";
 }
 
+static const char *spoil(bool flip)
+{
+    size_t size = read_image(), offset = (size_t)number();
+    if (flip)
+        image[offset] ^= 1;
+    else
+        memset(image + offset, 0, (size_t)number());
+    FILE *file = fopen(path, "wb");
+    if (file == NULL)
+        return "cannot write";
+    fwrite(image, 1, size, file);
+    return fclose(file) == 0 ? "ok" : "cannot write";
+}
+
 /* Prints the command's data to `out`, and gives the word that ends its answer. */
 static const char *run_command(char *text)
 {
@@ -311,7 +360,16 @@ static const char *run_command(char *text)
     if (strcmp(command, "unchanged") == 0)
         return read_image() == loaded_size && !memcmp(image, loaded, loaded_size) ? "ok" : "changed";
 
-    tl_status status = call_library(command);
+    if (strcmp(command, "flip") == 0 || strcmp(command, "zero") == 0)
+        return spoil(command[0] == 'f');
+
+    bool sparing = strcmp(command, "sparing") == 0;
+    size_t file_size = sparing ? read_image() : 0;
+    if (sparing)
+        memset(was_read, false, sizeof was_read);
+    tl_status status = call_library(sparing ? word() : command);
+    if (sparing && blocks_read(file_size) > BLOCKS_SPARING)
+        return "read too many blocks";
     switch (status) {
     case TL_OK: return "ok";
     case TL_E_CHECKSUM:

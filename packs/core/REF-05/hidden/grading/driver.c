@@ -9,7 +9,9 @@
  *   commit-full                   commits while the file cannot grow
  *   derive FROM TO                copies a series into another, and commits at each sample
  *   query SERIES FROM TO | buckets SERIES FROM TO WIDTH | extent SERIES | latest SERIES
- *   describe | verify | export
+ *   describe | verify | export | blocks
+ *   backfill SERIES (TIME VALUE)... | drop BLOCK
+ *   later N COMMAND(,COMMAND)...  has the next command's Nth callback run these
  */
 #include <inttypes.h>
 #include <signal.h>
@@ -44,11 +46,26 @@ static tl_range range(void)
     return (tl_range){from, number()};
 }
 
+static tl_status use_handle(const char *command);
+
+static char *deferred;
+static int64_t callbacks_left;
+
+static tl_status run_deferred(void)
+{
+    if (callbacks_left == 0 || --callbacks_left > 0)
+        return TL_OK;
+    char *rest;
+    for (char *text = strtok_r(deferred, ",", &rest); text; text = strtok_r(NULL, ",", &rest))
+        fprintf(out, "(%s) ", tl_strerror(use_handle(strtok_r(text, " ", &words))));
+    return TL_OK;
+}
+
 static tl_status print_sample(void *context, tl_sample sample)
 {
     (void)context;
     fprintf(out, "%" PRId64 ":%" PRId64 " ", sample.time, sample.value);
-    return TL_OK;
+    return run_deferred();
 }
 
 static tl_status print_bucket(void *context, const tl_bucket *b)
@@ -56,13 +73,14 @@ static tl_status print_bucket(void *context, const tl_bucket *b)
     (void)context;
     fprintf(out, "%" PRId64 ":n=%" PRIu64 ",min=%" PRId64 ",max=%" PRId64 ",sum=%" PRId64
             ",mean=%" PRId64 " ", b->start, b->count, b->min, b->max, b->sum, b->mean);
-    return TL_OK;
+    return run_deferred();
 }
 
 static void print_problem(void *context, size_t block, const char *problem)
 {
     (void)context;
     fprintf(out, "%zu:%s, ", block, problem);
+    run_deferred();
 }
 
 static void print_info(tl_store_info info)
@@ -113,12 +131,33 @@ static tl_status use_handle(const char *command)
         print_info(tl_describe(store));
         return TL_OK;
     }
+    if (strcmp(command, "blocks") == 0) {
+        tl_block_info b;
+        for (size_t i = 0; tl_get_block(store, i, &b) == TL_OK; i++)
+            fprintf(out, "%zu@%" PRIu64 "+%zu:%zu,%" PRId64 "-%" PRId64 " ", b.series, b.offset,
+                    b.size, b.count, b.first_time, b.last_time);
+        return TL_OK;
+    }
     if (strcmp(command, "verify") == 0)
         return tl_verify(store, print_problem, NULL);
     if (strcmp(command, "export") == 0)
         return tl_export_csv(store, NULL, TL_ALL_TIME, out);
 
     size_t id = (size_t)number();
+    if (strcmp(command, "drop") == 0)
+        return tl_drop_block(store, id);
+    if (strcmp(command, "later") == 0) {
+        callbacks_left = (int64_t)id;
+        deferred = words;
+        return TL_OK;
+    }
+    if (strcmp(command, "backfill") == 0) {
+        tl_sample samples[8];
+        size_t count = 0;
+        for (char *time; (time = word()) != NULL;)
+            samples[count++] = (tl_sample){atoll(time), number()};
+        return tl_backfill(store, id, samples, count);
+    }
     if (strcmp(command, "derive") == 0) {
         size_t to = (size_t)number();
         return tl_query(store, id, TL_ALL_TIME, copy_sample, &to);
@@ -198,6 +237,8 @@ static const char *run_command(char *text)
         return "not open";
     } else {
         status = use_handle(command);
+        if (strcmp(command, "later") != 0)
+            callbacks_left = 0;
     }
     return tl_strerror(status);
 }

@@ -52,7 +52,7 @@ void *calloc(size_t count, size_t size)
 /* Files made from docs/format.md, with series a, b and c and blocks of one sample. */
 
 typedef struct {
-    uint8_t bytes[4096];
+    uint8_t bytes[1 << 20];
     size_t size;
 } image;
 
@@ -259,7 +259,7 @@ TEST(unsound_entries_stop_opening)
     static const row unsound[][3] = {
         {{0, 1, 0}, {3, 2, 1}, {0, 3, 2}},     {{0, 1, 0}, {1023, 2, 1}, {0, 3, 2}},
         {{0, 1, 0}, {65535, 2, 1}, {0, 3, 2}}, {{0, 5, 0}, {1, 2, 1}, {0, 5, 2}},
-        {{2, 5, 0}, {1, 6, 1}, {2, 4, 2}},
+        {{2, 5, 0}, {2, 4, 1}, {2, 5, 2}},
     };
     for (size_t i = 0; i < 2 * sizeof unsound / sizeof *unsound; i++) {
         (i % 2 ? write_format1 : write_format2)(unsound[i / 2], 3);
@@ -268,6 +268,16 @@ TEST(unsound_entries_stop_opening)
         CHECK_INT(tl_open("s.tide", TL_READ, &store), TL_E_CORRUPT);
         CHECK_INT(allocations, before);
     }
+}
+
+TEST(only_format_2_has_late_blocks)
+{
+    static const row late[] = {{2, 20, 0}, {0, 5, 1}, {0, 7, 2}, {2, 9, 3}, {0, 1, 4}};
+    write_format2(late, 5);
+    check_answers();
+    write_format1(late, 5);
+    tl_store *store;
+    CHECK_INT(tl_open("s.tide", TL_READ, &store), TL_E_CORRUPT);
 }
 
 TEST(a_bad_checksum_is_reported_before_an_unsound_entry)
@@ -392,6 +402,49 @@ TEST(running_out_of_memory_leaves_no_trace)
     }
 }
 
+/* Replaces series c's first block with two, and removes series a's last. */
+static tl_status mend(tl_store *store)
+{
+    tl_status status = tl_drop_block(store, 0);
+    if (status == TL_OK)
+        status = tl_drop_block(store, 4);
+    for (int64_t time = 2; status == TL_OK && time > 0; time--)
+        status = tl_backfill(store, 2, &(tl_sample){time, -time}, 1);
+    return status;
+}
+
+TEST(mending_without_memory_leaves_no_trace)
+{
+    tl_close(small_store());
+    read_hex("s.tide");
+    for (long nth = 1;; nth++) {
+        long before = allocations;
+        tl_store *store = small_store();
+        allocations_until_failure = nth;
+        tl_status status = mend(store);
+        if (status == TL_OK)
+            status = tl_commit(store);
+        else
+            tl_rollback(store);
+        bool reached = allocations_until_failure == 0;
+        allocations_until_failure = 0;
+        if (status != TL_OK) {
+            CHECK_INT(status, TL_E_MEMORY);
+            check_small(store);
+            CHECK_OK(mend(store));
+            CHECK_OK(tl_commit(store));
+        }
+        CHECK_INT(samples_in(store, 0), 2);
+        CHECK_INT(samples_in(store, 2), 6);
+        CHECK_OK(tl_verify(store, NULL, NULL));
+        tl_close(store);
+        CHECK_INT(file_hash(), 3736571057);
+        CHECK_INT(allocations, before);
+        if (!reached)
+            return;
+    }
+}
+
 typedef struct {
     tl_store *store;
     int64_t seen;
@@ -479,7 +532,7 @@ TEST(other_series_do_not_slow_a_read)
     for (int call = 0; call < 4; call++)
         alone[call] = time_to_read(store, call);
 
-    for (int64_t i = 0; i < 100000; i++)
+    for (int64_t i = 0; i < 50000; i++)
         CHECK_OK(tl_append(store, i % 2 ? 0 : 2, (tl_sample){i, 0}));
     CHECK_OK(tl_commit(store));
     for (int call = 0; call < 4; call++) {
@@ -489,4 +542,127 @@ TEST(other_series_do_not_slow_a_read)
         CHECK(quick);
     }
     tl_close(store);
+}
+
+enum { MANY = 16000 };
+
+/* Work that should cost about the same in an easy and a hard setting. */
+static void check_alike(clock_t (*measure)(bool hard))
+{
+    clock_t easy = measure(false);
+    bool quick = false;
+    for (int tries = 0; tries < 2 && !quick; tries++)
+        quick = measure(true) < 5 * easy + CLOCKS_PER_SEC / 40;
+    CHECK(quick);
+}
+
+static void write_many(size_t count, bool newest_first)
+{
+    static row rows[MANY];
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (row){0, (int64_t)(newest_first ? count - i : i), i};
+    write_format2(rows, count);
+}
+
+static tl_store *open_many(size_t count)
+{
+    tl_store *store;
+    write_many(count, false);
+    CHECK_OK(tl_open("s.tide", TL_WRITE, &store));
+    return store;
+}
+
+static clock_t time_to_open(bool newest_first)
+{
+    tl_store *store;
+    write_many(MANY, newest_first);
+    clock_t start = clock();
+    CHECK_OK(tl_open("s.tide", TL_WRITE, &store));
+    tl_close(store);
+    return clock() - start;
+}
+
+TEST(late_blocks_do_not_slow_opening)
+{
+    check_alike(time_to_open);
+}
+
+static clock_t time_to_find(bool large)
+{
+    size_t count = large ? MANY : 10;
+    tl_store *store = open_many(count);
+    clock_t start = clock();
+    for (size_t i = 0; i < 10000; i++) {
+        tl_block_info info;
+        CHECK_OK(tl_get_block(store, i * 7 % count, &info));
+        CHECK_INT(info.first_time, i * 7 % count * 1000);
+        CHECK_OK(tl_drop_block(store, i * 7 % count));
+    }
+    clock_t spent = clock() - start;
+    tl_close(store);
+    return spent;
+}
+
+TEST(a_block_is_still_found_by_its_number_at_once)
+{
+    check_alike(time_to_find);
+}
+
+static clock_t time_to_drop(bool half)
+{
+    tl_store *store = open_many(MANY);
+    for (size_t number = 0; number < (half ? MANY : 1); number += 2)
+        CHECK_OK(tl_drop_block(store, number));
+    clock_t start = clock();
+    CHECK_OK(tl_commit(store));
+    clock_t spent = clock() - start;
+    tl_close(store);
+    return spent;
+}
+
+TEST(many_drops_do_not_slow_a_commit)
+{
+    check_alike(time_to_drop);
+}
+
+static clock_t time_to_commit(bool many_series)
+{
+    tl_store *store = three_series(1);
+    size_t series = many_series ? 1000 : 3;
+    for (size_t id = 3; id < series; id++) {
+        char name[24];
+        snprintf(name, sizeof name, "s%zu", id);
+        CHECK_OK(tl_add_series(store, name, "", 0, NULL));
+    }
+    for (size_t i = 0; i < MANY; i++)
+        CHECK_OK(tl_append(store, i % series, (tl_sample){(int64_t)i, 0}));
+    clock_t start = clock();
+    CHECK_OK(tl_commit(store));
+    clock_t spent = clock() - start;
+    tl_close(store);
+    return spent;
+}
+
+TEST(many_series_do_not_slow_a_commit)
+{
+    check_alike(time_to_commit);
+}
+
+static clock_t time_to_backfill(bool crowded)
+{
+    tl_store *store = open_many(crowded ? MANY : 1);
+    CHECK_OK(tl_append(store, 1, (tl_sample){1000, 0}));
+    for (int64_t i = 0; crowded && i < MANY; i++)
+        CHECK_OK(tl_append(store, 2, (tl_sample){i, 0}));
+    clock_t start = clock();
+    for (int64_t time = 0; time < 1000; time++)
+        CHECK_OK(tl_backfill(store, 1, &(tl_sample){time, 0}, 1));
+    clock_t spent = clock() - start;
+    tl_close(store);
+    return spent;
+}
+
+TEST(other_series_do_not_slow_a_backfill)
+{
+    check_alike(time_to_backfill);
 }

@@ -5,20 +5,21 @@ import os
 import sys
 
 
-def run(revisions, prices=(), currency="USD", depth=None):
+def run(revisions, prices=(), splits=(), currency="USD", depth=None):
     import pandas as pd
 
     from analytics.values import month_end_values
     from analytics.warehouse import create
 
     connection = create()
-    for key, (txn, number, day, void, postings) in enumerate(revisions, start=1):
-        row = (key, txn, number, day, void)
-        connection.execute("INSERT INTO revisions VALUES (?, ?, ?, ?, 'Payee', ?)", row)
+    for key, (txn, number, day, void, postings, *amends) in enumerate(revisions, start=1):
+        row = (key, txn, number, day, void, bool(amends))
+        connection.execute("INSERT INTO revisions VALUES (?, ?, ?, ?, 'Payee', ?, ?)", row)
         connection.executemany(
             "INSERT INTO postings VALUES (?, ?, ?, ?)", [(key, *each) for each in postings]
         )
     connection.executemany("INSERT INTO prices VALUES (NULL, ?, ?, ?, ?)", prices)
+    connection.executemany("INSERT INTO splits VALUES (NULL, ?, ?, ?, ?)", splits)
     connection.commit()
     frame = month_end_values(connection, currency, depth=depth)
     connection.execute("SELECT 1")

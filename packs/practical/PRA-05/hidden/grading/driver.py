@@ -21,6 +21,7 @@ def run(args, files=None):
     out, err = io.StringIO(), io.StringIO()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for name, text in ({"books": example} | (files or {})).items():
+            Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_text(text, encoding="utf-8")
         with redirect_stdout(out), redirect_stderr(err):
             try:

@@ -2,8 +2,9 @@
 // It reads one script a line, and answers on descriptor 3 with what the script's "show" steps saw.
 //
 // Each job has one source, which is a word, and one output, which spells out all that it was made
-// from: client(v2,schema(v1)). That text is also the job's key. A command runs until the script
-// ends it, and fails if its source starts with "typo".
+// from: client(v2,schema(v1)). That text is also the job's key, but for a remark such as the "#a"
+// of "v1#a", which only the key has. A command runs until the script ends it, and fails if its
+// source starts with "typo".
 package main
 
 import (
@@ -17,6 +18,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sort"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -27,7 +29,7 @@ import (
 )
 
 type script struct {
-	Jobs  []string // each is a name and then its needs
+	Jobs  []string // each is a name, its needs, and any of in=PATTERN, out=PATH, retries=N and sees=JOB
 	Slots int
 	Steps string // separated by semicolons
 }
@@ -40,6 +42,7 @@ type gate struct {
 type command struct {
 	job    *plan.Job
 	inputs string
+	broken bool
 	ctx    context.Context
 }
 
@@ -59,11 +62,14 @@ type world struct {
 	cache    map[artifact.Key]artifact.Set
 	builds   map[string]*request
 	running  map[*command]bool
-	started  []string        // the inputs of each command
-	heard    []string        // the job of each call of OnRun
-	writes   []string        // writes to a file that a running command makes or may read
-	delayed  map[string]bool // the next call with such a label stops at a gate
-	stubborn map[string]bool // these jobs' commands finish even when asked to stop
+	started  []string            // the inputs of each command
+	heard    []string            // the job of each call of OnRun
+	writes   []string            // writes under a running command, and starts on unsound inputs
+	delayed  map[string]bool     // the next call with such a label stops at a gate
+	stubborn map[string]bool     // these jobs' commands finish even when asked to stop
+	sees     map[string][]string // the jobs whose outputs a job's patterns cover
+	faulty   map[string]bool     // the next call with such a label fails
+	forgets  bool                // the cache keeps nothing
 	gates    []gate
 	closed   bool
 	seen     []any
@@ -93,14 +99,52 @@ func (w *world) inputs(job *plan.Job, upstream []*plan.Job) string {
 	for _, other := range upstream {
 		parts = append(parts, w.files[other.Name])
 	}
+	for _, other := range w.sees[job.Name] {
+		parts = append(parts, w.files[other])
+	}
 	sort.Strings(parts[1:])
 	return job.Name + "(" + strings.Join(parts, ",") + ")"
 }
 
+func (w *world) readable(job *plan.Job) (names []string) {
+	for _, other := range w.graph.Upstream(job) {
+		names = append(names, other.Name)
+	}
+	return append(names, w.sees[job.Name]...)
+}
+
+func (w *world) fails(label string) bool {
+	defer delete(w.faulty, label)
+	return w.faulty[label]
+}
+
+var remark = regexp.MustCompile(`#\w+`)
+
+func (w *world) read(c *command) {
+	c.inputs = w.inputs(c.job, w.graph.Upstream(c.job))
+	c.broken = strings.HasPrefix(w.sources[c.job.Name], "typo")
+}
+
+// inspect notes what is wrong with the inputs of a command that is about to start.
+func (w *world) inspect(job *plan.Job) {
+	for _, name := range w.readable(job) {
+		if w.files[name] == torn {
+			w.writes = append(w.writes, job.Name+" on half of "+name)
+		}
+	}
+	for _, other := range w.graph.Upstream(job) {
+		for _, need := range w.graph.Upstream(other) {
+			if !strings.Contains(w.files[other.Name], w.files[need.Name]) {
+				w.writes = append(w.writes, job.Name+" with "+other.Name+" behind "+need.Name)
+			}
+		}
+	}
+}
+
 func (w *world) write(name, text string) {
 	for c := range w.running {
-		for _, used := range append([]*plan.Job{c.job}, w.graph.Upstream(c.job)...) {
-			if used.Name == name {
+		for _, used := range append(w.readable(c.job), c.job.Name) {
+			if used == name {
 				w.writes = append(w.writes, name+" under "+c.job.Name)
 			}
 		}
@@ -132,6 +176,9 @@ func (w *world) Restore(job *plan.Job, files artifact.Set) error {
 	defer w.mu.Unlock()
 	w.write(job.Name, torn)
 	w.linger("restore " + job.Name)
+	if w.fails("restore " + job.Name) {
+		return errors.New("the disk is full")
+	}
 	w.write(job.Name, string(files[job.Outputs[0]].Data))
 	return nil
 }
@@ -146,6 +193,9 @@ func (w *world) Get(key artifact.Key) (artifact.Set, bool) {
 	defer w.mu.Unlock()
 	files, ok := w.cache[key]
 	w.linger("get " + jobOf(key))
+	if w.forgets {
+		return nil, false
+	}
 	return files, ok
 }
 
@@ -159,8 +209,9 @@ func (w *world) Put(key artifact.Key, files artifact.Set) {
 func (w *world) Run(ctx context.Context, job *plan.Job) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	c := &command{job, w.inputs(job, w.graph.Upstream(job)), ctx}
-	broken := strings.HasPrefix(w.sources[job.Name], "typo")
+	c := &command{job: job, ctx: ctx}
+	w.read(c)
+	w.inspect(job)
 	w.started = append(w.started, c.inputs)
 	w.write(job.Name, torn)
 	w.running[c] = true
@@ -169,10 +220,10 @@ func (w *world) Run(ctx context.Context, job *plan.Job) error {
 	if ctx.Err() != nil && !w.stubborn[job.Name] {
 		return ctx.Err()
 	}
-	if broken {
+	if w.fails("run "+job.Name) || c.broken {
 		return errors.New("cannot compile " + c.inputs)
 	}
-	w.write(job.Name, c.inputs)
+	w.write(job.Name, remark.ReplaceAllString(c.inputs, ""))
 	return nil
 }
 
@@ -287,6 +338,16 @@ func (w *world) step(verb string, args []string) {
 		delete(w.files, args[0])
 	case "stubborn":
 		w.stubborn[args[0]] = true
+	case "fail":
+		w.faulty[strings.Join(args, " ")] = true
+	case "forget":
+		w.forgets = true
+	case "reread":
+		for c := range w.running {
+			if c.job.Name == args[0] {
+				w.read(c)
+			}
+		}
 	case "delay":
 		w.delayed[strings.Join(args, " ")] = true
 	case "build":
@@ -328,14 +389,30 @@ func play(s script) []any {
 		sources: map[string]string{}, files: map[string]string{}, cache: map[artifact.Key]artifact.Set{},
 		builds: map[string]*request{}, running: map[*command]bool{},
 		delayed: map[string]bool{}, stubborn: map[string]bool{},
+		sees: map[string][]string{}, faulty: map[string]bool{},
 	}
 	var jobs []*plan.Job
 	for _, line := range s.Jobs {
 		names := strings.Fields(line)
 		name := names[0]
 		w.sources[name] = "v0"
-		jobs = append(jobs, &plan.Job{Name: name, Command: "make " + name, Needs: names[1:], Pool: plan.DefaultPool,
-			Slots: 1, Sources: []string{name + ".src"}, Outputs: []string{name + ".out"}})
+		job := &plan.Job{Name: name, Command: "make " + name, Pool: plan.DefaultPool,
+			Slots: 1, Sources: []string{name + ".src"}, Outputs: []string{name + ".out"}}
+		for _, word := range names[1:] {
+			switch setting, value, _ := strings.Cut(word, "="); setting {
+			case "in":
+				job.Sources = append(job.Sources, value)
+			case "out":
+				job.Outputs[0] = value
+			case "retries":
+				job.Retries, _ = strconv.Atoi(value)
+			case "sees":
+				w.sees[name] = append(w.sees[name], value)
+			default:
+				job.Needs = append(job.Needs, word)
+			}
+		}
+		jobs = append(jobs, job)
 	}
 	var err error
 	w.graph, err = graph.New(jobs)

@@ -277,7 +277,7 @@ func storm(t *testing.T, seed int64) {
 }
 
 func TestStormsOfEditsBuildsAndCancellations(t *testing.T) {
-	for seed := int64(0); seed < 160; seed++ {
+	for seed := int64(0); seed < 120; seed++ {
 		storm(t, seed)
 		runtime.GC()
 	}

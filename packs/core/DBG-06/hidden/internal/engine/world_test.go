@@ -267,6 +267,11 @@ func (w *world) Run(ctx context.Context, job *plan.Job) error {
 		if text := w.files[other.Name]; text == "" || text == torn {
 			w.breach("promise 3: the command of %s started when %s.out was not whole", job.Name, other.Name)
 		}
+		for _, need := range w.graph.Upstream(other) {
+			if !strings.Contains(w.files[other.Name], w.files[need.Name]) {
+				w.breach("promise 8: the command of %s started with %s beside %s", job.Name, w.files[other.Name], w.files[need.Name])
+			}
+		}
 	}
 	if w.slots[job.Pool]--; w.slots[job.Pool] < 0 {
 		w.breach("pool %s ran more commands than it has slots", job.Pool)

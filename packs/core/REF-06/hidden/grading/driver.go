@@ -34,17 +34,35 @@ import (
 const home = "/else/wh[e]re?/project"
 
 // A remote is a file system whose root is a local folder, so none of its paths exists locally.
-// It wraps errors, lists folders backwards and renames only within a folder.
+// It wraps errors, lists folders backwards, follows no link and renames only within a folder.
 type remote struct {
 	root               string
 	failOp, failEnding string
 	syncs              atomic.Int32
 }
 
+// refuses reports whether a call would have to follow a link.
+func (r *remote) refuses(op, name string) bool {
+	switch op {
+	case "read", "write", "sync", "close":
+		return false
+	case "lstat", "readlink", "mkdir", "rename", "remove":
+		name = filepath.Dir(name)
+	}
+	for ; name != "/"; name = filepath.Dir(name) {
+		if _, err := os.Readlink(r.root + name); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
 func (r *remote) do(op, name string, call func(local string) error) (err error) {
 	switch {
-	case !filepath.IsAbs(name):
+	case !filepath.IsAbs(name) || filepath.Clean(name) != name:
 		err = syscall.EINVAL
+	case r.refuses(op, name):
+		err = syscall.ELOOP
 	case op == r.failOp && strings.HasSuffix(name, r.failEnding):
 		err = syscall.EIO
 	default:

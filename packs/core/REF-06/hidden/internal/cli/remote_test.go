@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -31,13 +32,31 @@ type remote struct {
 	hook  func(op, name string) error // an error fails the call
 }
 
+// refuses reports whether a call would have to follow a link.
+func (r *remote) refuses(op, name string) bool {
+	switch op {
+	case "read", "write", "sync", "close":
+		return false
+	case "lstat", "readlink", "mkdir", "rename", "remove":
+		name = filepath.Dir(name)
+	}
+	for ; name != "/"; name = filepath.Dir(name) {
+		if _, err := os.Readlink(r.root + name); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
 func (r *remote) do(op, name string, call func(local string) error) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.calls = append(r.calls, op+" "+name)
 	var err error
-	if !filepath.IsAbs(name) {
-		err = errors.New("the path is not absolute")
+	if !filepath.IsAbs(name) || filepath.Clean(name) != name {
+		err = errors.New("the path is not clean and absolute")
+	} else if r.refuses(op, name) {
+		err = syscall.ELOOP
 	} else if r.hook != nil {
 		err = r.hook(op, name)
 	}
@@ -149,9 +168,12 @@ func (f *remoteFile) Close() error {
 type site struct {
 	*testing.T
 	*remote
-	local  bool
-	now    time.Time
-	during func() // called by each command
+	local   bool
+	now     time.Time
+	dir     string       // the name by which kiln knows the project
+	stdin   io.Reader    // nil asks for one build
+	printed func(string) // hears all output, if it is set
+	during  func()       // called by each command
 }
 
 const home = "/far/away[1]*/project"
@@ -160,7 +182,7 @@ func newSite(t *testing.T, local bool) *site {
 	old := syscall.Umask(0o007)
 	t.Cleanup(func() { syscall.Umask(old) })
 	root, err := filepath.EvalSymlinks(t.TempDir())
-	s := &site{T: t, remote: &remote{root: root}, local: local, now: time.Date(2024, 3, 1, 12, 0, 0, 0, time.UTC)}
+	s := &site{T: t, remote: &remote{root: root}, local: local, dir: home, now: time.Date(2024, 3, 1, 12, 0, 0, 0, time.UTC)}
 	s.must(err)
 	s.must(os.MkdirAll(s.at("."), 0o777))
 	return s
@@ -231,19 +253,35 @@ func (s *site) Run(_ context.Context, job *plan.Job) error {
 	return nil
 }
 
+type transcript struct {
+	text    string
+	printed func(string)
+}
+
+func (t *transcript) Write(p []byte) (int, error) {
+	t.text += string(p)
+	if t.printed != nil {
+		t.printed(t.text)
+	}
+	return len(p), nil
+}
+
 func (s *site) kiln(line string) (status int, output string) {
-	var out strings.Builder
-	env := cli.Env{Dir: s.at("."), Stdin: strings.NewReader("build 1\n"), Stdout: &out, Stderr: &out,
+	out := transcript{printed: s.printed}
+	env := cli.Env{Dir: s.root + s.dir, Stdin: strings.NewReader("build 1\n"), Stdout: &out, Stderr: &out,
 		Runner: s, Now: func() time.Time { return s.now }}
 	if !s.local {
-		env.Dir, env.FS = home, s.remote
+		env.Dir, env.FS = s.dir, s.remote
+	}
+	if s.stdin != nil {
+		env.Stdin = s.stdin
 	}
 	s.calls = nil
 	status = cli.Run(context.Background(), env, strings.Fields(line))
 	if s.open != 0 {
 		s.Errorf("kiln %s left %d files open", line, s.open)
 	}
-	return status, out.String()
+	return status, out.text
 }
 
 func (s *site) says(line, want string) {

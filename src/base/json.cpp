@@ -32,6 +32,15 @@ void for_each_mark(std::string_view text, const auto& visit) {
 }
 
 bool nests_too_deeply(std::string_view text) {
+  // Most texts have too few brackets, and finding those is quicker than following the strings.
+  int brackets = 0;
+  for (const char bracket : {'[', '{'}) {
+    for (std::size_t at = text.find(bracket);
+         at != std::string_view::npos && brackets <= deepest_nesting;
+         at = text.find(bracket, at + 1))
+      ++brackets;
+  }
+  if (brackets <= deepest_nesting) return false;
   int deepest = 0;
   for_each_mark(text, [&](std::size_t /*at*/, int depth) { deepest = std::max(deepest, depth); });
   return deepest > deepest_nesting;

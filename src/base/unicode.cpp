@@ -80,7 +80,8 @@ std::string escape(std::string_view bytes, bool controls_too) {
 
 std::size_t first_invalid_utf8(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
-    const std::size_t length = character_length(text.substr(at));
+    const bool is_ascii = static_cast<unsigned char>(text[at]) < 0x80;
+    const std::size_t length = is_ascii ? 1 : character_length(text.substr(at));
     if (length == 0) return at;
     at += length;
   }

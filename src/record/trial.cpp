@@ -23,8 +23,12 @@ void to_json(Json& json, const CheckResult& check) {
 
 void from_json(const Json& json, CheckResult& check) {
   check.decided = !json.at("passed").is_null();
+  if (check.decided) {
+    stored::from_json(json, check);
+    return;
+  }
   Json filled = json;
-  if (!check.decided) filled.update({{"passed", false}, {"score", 0}});
+  filled.update({{"passed", false}, {"score", 0}});
   stored::from_json(filled, check);
 }
 

@@ -102,7 +102,12 @@ class Merger {
                       row != nullptr ? section_of(plan, &row->trial) : usual[slot.agent]);
       const int replicate = ++results_.entrants[entrant].planned[plan.tasks[slot.task].id];
       if (row == nullptr || !row->trial.counts()) ++results_.open_trials;
-      if (row == nullptr) continue;
+      if (row == nullptr) {
+        results_.awaited.push_back(
+            {.run = results_.runs.size(), .slot = slot, .replicate = replicate});
+        awaiters_.push_back(entrant);
+        continue;
+      }
       row->run = results_.runs.size();
       row->trial.replicate = replicate;
       results_.trials.push_back(std::move(*row));
@@ -124,6 +129,9 @@ class Merger {
     }
     for (std::size_t i = 0; i < owners_.size(); ++i) {
       results_.trials[i].trial.agent = entrants[owners_[i]].name;
+    }
+    for (std::size_t i = 0; i < awaiters_.size(); ++i) {
+      results_.awaited[i].agent = entrants[awaiters_[i]].name;
     }
     std::erase_if(entrants, [](const Entrant& entrant) { return entrant.name.empty(); });
     return std::move(results_);
@@ -187,7 +195,8 @@ class Merger {
   Results results_;
   std::set<std::string> digests_;
   std::set<std::tuple<std::string, std::string, std::string, int>> reused_;
-  std::vector<std::size_t> owners_;  // the entrant of each trial
+  std::vector<std::size_t> owners_;    // the entrant of each trial
+  std::vector<std::size_t> awaiters_;  // and of each that is awaited
 };
 
 }  // namespace
@@ -195,6 +204,11 @@ class Merger {
 std::string_view name_of(Section section) {
   static constexpr std::array names{"main", "vendor-submitted", "attended"};
   return names.at(std::to_underlying(section));
+}
+
+fs::path TrialResult::work_folder() const {
+  if (!trial.work_from) return folder;
+  return fs::path(folder).replace_extension(std::to_string(*trial.work_from));
 }
 
 int Entrant::replicates() const {

@@ -31,6 +31,8 @@ struct TrialResult {
   std::optional<CommandCounts> commands;  // none unless a trajectory with tool calls was read
 
   [[nodiscard]] bool passed() const { return trial.outcome() == Outcome::pass; }
+  // Where the agent's own files are: an earlier attempt's folder, if only the judging was repeated.
+  [[nodiscard]] fs::path work_folder() const;
 };
 
 struct SourceRun {
@@ -65,12 +67,21 @@ struct Mismatch {
 };
 Strings differences_between(const PlannedTask& one, const PlannedTask& other);
 
+// A planned trial that has no record.
+struct AwaitedTrial {
+  std::size_t run = 0;
+  TrialSlot slot;
+  std::string agent;  // its entrant's name
+  int replicate = 1;  // counted on across runs
+};
+
 // What any number of runs have found so far.
 struct Results {
   std::vector<SourceRun> runs;     // oldest first
   std::vector<PlannedTask> tasks;  // each as its oldest run has it
   std::vector<Entrant> entrants;
   std::vector<TrialResult> trials;  // run by run, in the order of each plan
+  std::vector<AwaitedTrial> awaited;
   std::vector<Mismatch> mismatches;
   std::size_t open_trials = 0;  // those with no counted outcome
 };

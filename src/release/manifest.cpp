@@ -15,11 +15,6 @@ PROCTOR_JSON_FIELDS(Manifest, format, proctor_version, plans, scorecards, withhe
 
 namespace {
 
-// Valid UTF-8, and different for each path.
-std::string listed_name(std::string_view path) {
-  return valid_utf8(replace_all(path, "\\", "\\\\"));
-}
-
 // Links in a workspace or among an agent's files are followed only inside a sandbox. A task's own
 // files are read on the host.
 bool is_harmless_link(const fs::path& bundle, const std::string& path) {
@@ -42,6 +37,10 @@ bool Withheld::has_whole(const std::string& task) const {
 
 bool Withheld::has_any_of(const std::string& task) const {
   return has_whole(task) || std::ranges::count(checks, task) > 0;
+}
+
+std::string listed_name(std::string_view path) {
+  return valid_utf8(replace_all(path, "\\", "\\\\"));
 }
 
 fs::path bundled_run_folder(std::size_t position) {

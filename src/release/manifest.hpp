@@ -44,6 +44,8 @@ struct Manifest {
   FileDigests files;  // by path; all but the manifest and its signature
 };
 
+// A path as `files` has it: valid UTF-8, and different for each.
+std::string listed_name(std::string_view path);
 // Where the run at that position in `plans` is.
 fs::path bundled_run_folder(std::size_t position);
 

@@ -6,17 +6,19 @@ namespace {
 
 std::string json_lines(const Results& results) {
   std::string text;
-  for (const TrialResult& row : results.trials) {
-    Json json = row.trial;
-    json["plan_digest"] = results.runs[row.run].digest;
-    json["folder"] = row.folder.string();
-    json["commands"] = row.commands;
-    text += json_line(json) + "\n";
-  }
+  for (const TrialResult& row : results.trials) text += json_line(trial_json(results, row)) + "\n";
   return text;
 }
 
 }  // namespace
+
+Json trial_json(const Results& results, const TrialResult& row) {
+  Json json = row.trial;
+  json["plan_digest"] = results.runs[row.run].digest;
+  json["folder"] = row.folder.string();
+  json["commands"] = row.commands;
+  return json;
+}
 
 Strings result_formats() { return {"table", "md", "json", "jsonl", "csv", "junit"}; }
 

@@ -10,11 +10,6 @@
 namespace proctor {
 namespace {
 
-// XML has no way to write control characters, U+FFFE or U+FFFF.
-std::string xml_safe(std::string_view text) {
-  return replace_all(replace_all(printable(text), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
-}
-
 void set_attribute(pugi::xml_node node, const char* name, std::string_view value) {
   node.append_attribute(name) = xml_safe(value).c_str();
 }
@@ -66,6 +61,10 @@ void add_suite(pugi::xml_node suite, const Results& results, const Entrant& entr
 }
 
 }  // namespace
+
+std::string xml_safe(std::string_view text) {
+  return replace_all(replace_all(printable(text), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
+}
 
 std::string junit_text(const Results& results, const std::string& field) {
   pugi::xml_document document;

@@ -177,7 +177,7 @@ Json trends_json(const Results& results) {
 
 }  // namespace
 
-Json report_json(const Results& results) {
+Json ranking_json(const Results& results) {
   const Standings standings = standings_of(results);
   const Extremes extremes = extremes_of(results);
   Json json{{"format", record_format},
@@ -194,8 +194,7 @@ Json report_json(const Results& results) {
             {"strikes", strikes_json(results)},
             {"mismatches", results.mismatches},
             {"limits", limits_of(results, standings)},
-            {"disclosures", Json::array()},
-            {"trials", Json::array()}};
+            {"disclosures", Json::array()}};
   json.update(contest_json(results, standings, ""));
   for (const std::string& field : grouping_fields())
     json["by"][field] = groups_json(results, field);
@@ -203,6 +202,12 @@ Json report_json(const Results& results) {
     json["disclosures"].push_back(
         {{"kind", disclosure.kind}, {"agent", disclosure.agent}, {"text", disclosure.text}});
   }
+  return json;
+}
+
+Json report_json(const Results& results) {
+  Json json = ranking_json(results);
+  json["trials"] = Json::array();
   for (const SheetRow& row : trial_sheet(results).rows) json["trials"].push_back(object_of(row));
   return json;
 }

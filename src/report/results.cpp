@@ -9,15 +9,6 @@
 namespace proctor {
 namespace {
 
-// An agent shapes its trajectory, so one that cannot be read must not stop the report.
-std::optional<CommandCounts> read_commands(const fs::path& folder) {
-  const auto text = read_untrusted_file(folder / trajectory_file, 256 * mebibyte);
-  if (!text) return std::nullopt;
-  const Result<Json> trajectory = parse_json(*text);
-  if (!trajectory) return std::nullopt;
-  return count_commands(*trajectory);
-}
-
 Result<TrialResult> result_of(const RunDirectory& run, const std::vector<Amendment>& amendments,
                               const TrialSlot& slot, std::vector<Trial> attempts) {
   TrialResult row{.slot = slot, .folder = run.attempt_folder(slot, attempts.back().attempt)};
@@ -47,19 +38,34 @@ Result<LoadedRun> load_run(const fs::path& path, Trajectories trajectories) {
   LoadedRun loaded{.source = {.path = run.path(), .plan = run.plan(), .digest = run.plan_digest()}};
   loaded.source.amendments = TRY(read_amendments(run));
   for (const TrialSlot& slot : trial_order(run.plan())) {
-    std::vector<Trial> attempts = TRY(run.attempts(slot));
-    if (attempts.empty()) continue;
-    TrialResult row = TRY(result_of(run, loaded.source.amendments, slot, std::move(attempts)));
+    std::optional<TrialResult> row = TRY(read_trial(run, loaded.source.amendments, slot));
+    if (!row) continue;
     if (trajectories == Trajectories::read) {
-      row.commands = read_commands(
-          run.path() / run.attempt_folder(slot, row.trial.work_from.value_or(row.trial.attempt)));
+      row->commands = read_commands(run.path() / row->work_folder());
     }
-    loaded.trials.push_back(std::move(row));
+    loaded.trials.push_back(std::move(*row));
   }
   return loaded;
 }
 
 }  // namespace
+
+// An agent shapes its trajectory, so one that cannot be read must not stop the report.
+std::optional<CommandCounts> read_commands(const fs::path& folder) {
+  const auto text = read_untrusted_file(folder / trajectory_file, 256 * mebibyte);
+  if (!text) return std::nullopt;
+  const Result<Json> trajectory = parse_json(*text);
+  if (!trajectory) return std::nullopt;
+  return count_commands(*trajectory);
+}
+
+Result<std::optional<TrialResult>> read_trial(const RunDirectory& run,
+                                              const std::vector<Amendment>& amendments,
+                                              const TrialSlot& slot) {
+  std::vector<Trial> attempts = TRY(run.attempts(slot));
+  if (attempts.empty()) return std::nullopt;
+  return TRY(result_of(run, amendments, slot, std::move(attempts)));
+}
 
 Result<Results> read_results(const std::vector<RunDirectory>& runs, Trajectories trajectories) {
   std::vector<LoadedRun> loaded;

@@ -13,6 +13,13 @@ Result<Results> read_results(const std::vector<RunDirectory>& runs,
 Result<Results> read_results(const RunDirectory& run,
                              Trajectories trajectories = Trajectories::read);
 
+// The parts of that, for a reader that goes trial by trial. None if the trial has not ended.
+Result<std::optional<TrialResult>> read_trial(const RunDirectory& run,
+                                              const std::vector<Amendment>& amendments,
+                                              const TrialSlot& slot);
+// From the trajectory in a folder.
+std::optional<CommandCounts> read_commands(const fs::path& folder);
+
 // What follows is pure: the same results give the same bytes, wherever and whenever.
 
 struct ReportStyle {
@@ -26,6 +33,10 @@ Strings result_formats();
 std::string render_report(const Results& results, std::string_view format,
                           const ReportStyle& style = {});
 Json report_json(const Results& results);
+// The same without its row for each trial.
+Json ranking_json(const Results& results);
+// A line of "jsonl".
+Json trial_json(const Results& results, const TrialResult& row);
 
 // What a verb prints about a run that it has just worked on. The JSON has its path too.
 std::string run_table(const Results& results);

@@ -23,6 +23,8 @@ SheetRow group_row(const AgentSummary& agent);
 // RFC 4180, with LF line ends. No text can become a formula.
 std::string csv_text(const Sheet& sheet);
 
+// XML has no way to write control characters, U+FFFE or U+FFFF.
+std::string xml_safe(std::string_view text);
 // A suite for each agent, and a case for each planned trial. `field` groups the cases.
 std::string junit_text(const Results& results, const std::string& field);
 

@@ -22,11 +22,12 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 include(cmake/libraries.cmake)
+include(cmake/npm.cmake)
 include(cmake/grammars.cmake)
 include(cmake/layers.cmake)
 
 foreach(folder base terms task record tree syntax answer runner sandbox http environment model
-               analysis integrity agent grade report run author release cli)
+               analysis integrity agent grade report run author release view cli)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -11,6 +11,7 @@
 #include "cli/output.hpp"
 #include "cli/release.hpp"
 #include "cli/verbs.hpp"
+#include "cli/view.hpp"
 #include "report/results.hpp"
 #include "sandbox/back_ends.hpp"
 
@@ -267,11 +268,35 @@ Action describe_env(CLI::App& app) {
   };
 }
 
+void add_about(CLI::App& app, fs::path& file) {
+  app.add_option("--about", file, "A TOML file with your own headline and text for the page");
+}
+
+Action describe_view(CLI::App& app) {
+  auto [options, action] = with_options(view);
+  app.add_option("runs", options->request.sources, "Run directories or releases")->required();
+  app.add_option("--port", options->port, "On loopback (default: 7420, or else any that is free)")
+      ->check(CLI::Range(0, 65535).description(""));
+  app.add_option("--scorecard", options->request.scorecard, "Show it beside the packs' own");
+  add_about(app, options->request.about);
+  return action;
+}
+
 Action describe_report(CLI::App& app) {
   auto [options, action] = with_options(report);
+  Strings formats = result_formats();
+  formats.emplace_back("html");
   app.add_option("runs", options->runs, "Run directories, which are merged")->required();
-  app.add_option("--format", options->format, "jsonl, csv and junit list every trial")
-      ->check(CLI::IsMember(result_formats()));
+  auto* format =
+      app.add_option("--format", options->format,
+                     "jsonl, csv and junit list every trial; html is one page that opens offline")
+          ->check(CLI::IsMember(formats));
+  app.add_option("--site", options->site,
+                 "Write a static site, with a page for each run or release")
+      ->type_name("DIR")
+      ->excludes(format)
+      ->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
+  add_about(app, options->about);
   app.add_option("--by", options->by, "What to group the tasks by (default: category)")
       ->check(CLI::IsMember(grouping_fields()));
   app.add_flag("--full", options->full, "Add the other metrics, and why agents fail");
@@ -403,6 +428,9 @@ constexpr auto verbs = std::to_array<Verb>({
      .describe = describe_validate},
     {.name = "init", .summary = "Propose mutants for a task", .describe = describe_init},
     {.name = "report", .summary = "Print the results of runs", .describe = describe_report},
+    {.name = "view",
+     .summary = "Serve the results as a page, on loopback",
+     .describe = describe_view},
     {.name = "compare",
      .summary = "Show the paired differences between two runs, or gate on them",
      .describe = describe_compare},

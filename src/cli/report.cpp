@@ -1,5 +1,5 @@
 #include "cli/output.hpp"
-#include "cli/verbs.hpp"
+#include "cli/view.hpp"
 #include "report/report_page.hpp"
 #include "report/results.hpp"
 #include "report/scoreboard.hpp"
@@ -34,6 +34,12 @@ Result<std::string> report_with_scorecard(const Results& results, const std::str
 
 Result<Exit> report(const ReportOptions& options, const Session& session) {
   const std::string format = session.json && options.format != "jsonl" ? "json" : options.format;
+  if (!options.site.empty()) return report_site(options, session);
+  if (format == "html") return report_html(options);
+  if (!options.about.empty()) {
+    return bad_input({}, "--about is text for a page, and " + format + " has no place for it",
+                     "leave it out, or use --format html or --site");
+  }
   if (format == "jsonl" && !options.by.empty()) {
     return bad_input({}, "jsonl has a line for each trial, so --by has nothing to group",
                      "leave --by out, or use --format csv");

@@ -117,6 +117,8 @@ struct ReportOptions {
   std::string by;
   bool full = false;
   std::string scorecard;
+  fs::path site;
+  fs::path about;
 };
 
 struct CompareOptions {

@@ -1,6 +1,6 @@
 "use strict";
 
-const globals = { console: "readonly", process: "readonly" };
+const globals = { __dirname: "readonly", console: "readonly", process: "readonly" };
 
 module.exports = [
   require("@eslint/js").configs.recommended,

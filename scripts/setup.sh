@@ -35,7 +35,7 @@ want_for_program() {
   want debian-archive-keyring /usr/share/keyrings/debian-archive-keyring.gpg
   want mmdebstrap mmdebstrap
   want uidmap newuidmap
-  # For the grammars, the clients, and the shipped tasks under --env host.
+  # For the grammars, the page, the clients, and the shipped tasks under --env host.
   want make make
   want nodejs node
   want npm npm
@@ -46,10 +46,12 @@ want_for_program() {
 
 want_for_tests() {
   want cargo cargo
+  want chromium chromium
   want golang-go go
   want libgtest-dev /usr/include/gtest/gtest.h
   want librapidcheck-dev /usr/include/rapidcheck.h
   want openssl openssl
+  want python3-feedparser /usr/lib/python3/dist-packages/feedparser
   want python3-jsonschema /usr/lib/python3/dist-packages/jsonschema
   want python3-pytest-xdist /usr/lib/python3/dist-packages/xdist
 }

@@ -3,7 +3,7 @@ import { amount, capitalised, counted, dollars, duration, none, plain } from "..
 import { Badge, outcomeText } from "../parts/Outcome";
 
 const strengths: Record<string, string> = {
-  sealed: "judged from outside",
+  sealed: "checked from outside",
   guarded: "could be forged",
   container: "as the imported task allows",
 };

@@ -1,0 +1,169 @@
+"""How soon the page is usable, for a run of 10,000 trials and for a trial with a 50 MB log.
+
+    ./check --quick && /usr/bin/python3 bench/viewer.py [PROGRAM]
+
+The large runs are made of copies of real trials. The browser is open already and the files are in the
+page cache; the clock starts before `proctor view` does. It exits with 1 if a median is over 2 s.
+"""
+
+import contextlib
+import hashlib
+import itertools
+import json
+import os
+import random
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "build/python-peers"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
+
+from eventful import eventful_runs
+from harness import Proctor, write
+from pages import Viewer, chromium
+
+TRIALS, AGENTS = 10_000, 5
+LOG_BYTES = 50_000_000
+REPEATS = 5
+TARGET_SECONDS = 2
+
+
+def large_run(small, folder, replicates):
+    tasks = TRIALS // AGENTS // replicates
+    plan = json.loads((small / "plan.json").read_text())
+    samples = {
+        task["id"]: [
+            (json.loads(record.read_text()), [it for it in record.parent.iterdir() if it != record])
+            for record in sorted(small.glob(f"trials/{task['id']}/*/*/trial.json"))
+        ]
+        for task in plan["tasks"]
+    }
+    originals = list(itertools.islice(itertools.cycle(plan["tasks"]), tasks))
+    agent = plan["agents"][0] | {"replicates": replicates}
+    plan["tasks"] = [task | {"id": f"task-{i}"} for i, task in enumerate(originals)]
+    plan["agents"] = [agent | {"name": f"agent-{i}"} for i in range(AGENTS)]
+    text = json.dumps(plan, indent=2)
+    digest = hashlib.sha256(text.encode()).hexdigest()
+    write(folder, {"plan.json": text, "plan.sha256": f"{digest}  plan.json\n"})
+    draw = random.Random(0)
+    for task, agent, replicate in itertools.product(*map(range, (tasks, AGENTS, replicates))):
+        record, files = draw.choice(samples[originals[task]["id"]])
+        names = {"task": f"task-{task}", "agent": f"agent-{agent}", "replicate": replicate + 1}
+        trial = folder / "trials/{task}/{agent}/{replicate}.1".format(**names)
+        write(trial, {"trial.json": json.dumps(record | names, indent=2)})
+        for file in files:
+            os.link(file, trial / file.name)
+    return folder
+
+
+def run_with_long_log(small, folder):
+    line = "A line of an agent's output, as long as such lines are, give or take a few words.\n"
+    log = line * (LOG_BYTES // len(line) + 1) + "The last line.\n"
+    return write(shutil.copytree(small, folder), {"trials/calc/careful/1.1/agent.stdout.log": log})
+
+
+def await_text(page, selector, text=""):
+    """Until a frame has been drawn with it."""
+    shown = "([selector, text]) => document.querySelector(selector)?.textContent.includes(text)"
+    page.wait_for_function(shown, arg=[selector, text], timeout=0)
+    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+
+
+def use_large_run(page, url):
+    page.goto(url, wait_until="commit")
+    await_text(page, "table", "agent-0")
+    yield "the main table"
+    page.evaluate("location.hash = '/grid'")
+    await_text(page, ".tally", f"{TRIALS:,} trials")
+    yield "then the grid"
+    page.evaluate("document.querySelector('.mark.fail').click()")
+    await_text(page, ".check")
+    yield "then a trial"
+
+
+def read_large_run(page, url):
+    page.goto(url, wait_until="commit")
+    await_text(page, "[aria-label=Robustness]")
+    yield "the figures over all replicates"
+    await_text(page, "[aria-label=Commands]")
+    yield "then those on shell commands"
+
+
+def open_last_trial(page, url):
+    page.goto(f"{url}#/trial/task-499/agent-4/4", wait_until="commit")
+    await_text(page, ".check")
+    yield "a link to its last trial"
+
+
+def use_long_log(page, url):
+    page.goto(f"{url}#/trial/calc/careful/1/logs?file=agent.stdout.log", wait_until="commit")
+    await_text(page, ".logs", "The last line.")
+    yield "its start and end"
+
+
+def measure(browser, address, use):
+    """The seconds that each step takes, at each repeat."""
+    seconds = {}
+    for _ in range(REPEATS):
+        with browser.new_page() as page, contextlib.ExitStack() as stack:
+            start = time.monotonic()
+            for step in use(page, address(stack)):
+                seconds.setdefault(step, []).append(time.monotonic() - start)
+                start = time.monotonic()
+    return seconds
+
+
+def served(proctor, run):
+    return lambda stack: stack.enter_context(Viewer(proctor, run)).url
+
+
+def forms_of(proctor, run):
+    """Each with what opens it and gives its address."""
+    file = run.with_suffix(".html")
+    file.write_text(proctor("report", run, "--format", "html").stdout)
+    return {
+        "view": served(proctor, run),
+        f"a file of {file.stat().st_size / 1e6:.0f} MB": lambda _: file.as_uri(),
+    }
+
+
+def show(browser, case, forms, use):
+    """Gives the slowest median."""
+    medians = []
+    for form, address in forms.items():
+        for step, seconds in measure(browser, address, use).items():
+            medians.append(statistics.median(seconds))
+            spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
+            print(f"{case}, {form}, {step}: {medians[-1]:.2f} s ({spread})", flush=True)
+    return max(medians)
+
+
+def main(folder):
+    proctor = Proctor(folder, folder / "cache")
+    proctor.prefix = [Path(it).resolve() for it in sys.argv[1:]] or proctor.prefix
+    small, _ = eventful_runs(proctor)
+    large = forms_of(proctor, large_run(small, folder / "large", replicates=4))
+    broad = large_run(small, folder / "broad", replicates=1)
+    long = forms_of(proctor, run_with_long_log(small, folder / "long"))
+    size = statistics.mean(it.stat().st_size for it in folder.glob("large/*/*/*/*/trial.json"))
+    print(f"Records average {size / 1000:.1f} kB. The load is {os.getloadavg()[0]:.1f}.")
+    with chromium() as browser:
+        slowest = max(
+            show(browser, "10,000 trials", large, use_large_run),
+            show(browser, "A 50 MB log", long, use_long_log),
+        )
+        print("Slower cases, which do not decide the exit status:")
+        show(browser, "10,000 trials", {"view": large["view"]}, read_large_run)
+        file = {form: address for form, address in large.items() if form != "view"}
+        show(browser, "10,000 trials", file, open_last_trial)
+        show(browser, "10,000 first trials", {"view": served(proctor, broad)}, use_large_run)
+    return slowest > TARGET_SECONDS
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        sys.exit(main(Path(name)))

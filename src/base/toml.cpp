@@ -82,7 +82,10 @@ void fill_table(Json& table, const Json& defaults) {
 }  // namespace
 
 Result<TomlDocument> read_toml_file(const fs::path& path) {
-  const std::string text = TRY(read_text_file(path));
+  return parse_toml(TRY(read_text_file(path)), path);
+}
+
+Result<TomlDocument> parse_toml(std::string_view text, const fs::path& path) {
   try {
     TomlDocument document;
     document.values = to_json(toml::parse(text), Pointer(), path, document.places);
@@ -97,6 +100,15 @@ Result<TomlDocument> read_toml_file(const fs::path& path) {
 std::string toml_text(const Json& values) {
   std::ostringstream text;
   text << toml::toml_formatter(to_table(values), toml::format_flags::allow_unicode_strings) << '\n';
+  return text.str();
+}
+
+std::string readable_toml_text(const Json& values) {
+  std::ostringstream text;
+  text << toml::toml_formatter(to_table(values), toml::format_flags::allow_unicode_strings |
+                                                     toml::format_flags::allow_multi_line_strings |
+                                                     toml::format_flags::allow_literal_strings)
+       << '\n';
   return text.str();
 }
 

@@ -13,8 +13,12 @@ struct TomlDocument {
 };
 
 Result<TomlDocument> read_toml_file(const fs::path& path);
+// `path` only names the text, in places and errors.
+Result<TomlDocument> parse_toml(std::string_view text, const fs::path& path);
 // Requires: a table with no null in it.
 std::string toml_text(const Json& values);
+// The same for a person to edit: a script keeps its lines.
+std::string readable_toml_text(const Json& values);
 
 // Gives `document` whatever it lacks of the table `key` in `defaults`. Tables merge; other values
 // are taken whole.

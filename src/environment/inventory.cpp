@@ -12,8 +12,8 @@ namespace proctor {
 namespace {
 
 // A cache may be in a folder that holds other things too.
-constexpr std::array entry_kinds{"systems",  "workspaces", "clients", "agents",
-                                 "expected", "recipes",    "accounts"};
+constexpr std::array entry_kinds{"systems", "workspaces", "installs", "clients",
+                                 "agents",  "expected",   "recipes",  "accounts"};
 
 CacheEntry examine_entry(const std::string& kind, const fs::path& folder) {
   CacheEntry entry{.kind = kind, .name = folder.filename(), .folder = folder};

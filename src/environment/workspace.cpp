@@ -6,24 +6,13 @@
 
 #include "base/digest.hpp"
 #include "base/installation.hpp"
-#include "environment/online_step.hpp"
-#include "environment/package_settings.hpp"
+#include "environment/setup.hpp"
 #include "environment/system.hpp"
 #include "tree/apply.hpp"
 #include "tree/export.hpp"
 
 namespace proctor {
 namespace {
-
-// Where package managers keep what they would otherwise put in the home, which must start empty.
-constexpr const char* dependencies_folder = "/deps";
-
-// Offline, Cargo finds a mirror's crates only if it is told the mirror's address, which the agent
-// must not be. So they are first copied to a plain folder.
-constexpr const char* vendoring_script = R"sh(mkdir -p "$CARGO_HOME"
-CARGO_HOME=~/.cargo cargo vendor {} --respect-source-config --manifest-path {} \
-  /deps/cargo/vendor >"$CARGO_HOME/config.toml" || exit
-)sh";
 
 Revision revision_of(const TaskSource& source) {
   return {.repository = source.git, .name = source.commit, .place = source.place};
@@ -49,39 +38,6 @@ Result<> lay_out_source(const Machine& machine, const Task& task, const fs::path
   return level_file_times(tree);
 }
 
-Result<> run_setup(const Machine& machine, const Task& task, Environment environment,
-                   const fs::path& folder) {
-  TRY(machine.go_online_to(fmt::format("set {} up: {}", task.id, task.environment.setup)));
-  TRY(make_folders(folder / "deps"));
-  TRY(machine.sandbox().adopt(folder));
-  environment.spec.mounts.insert(
-      environment.spec.mounts.end(),
-      {{.source = folder / "tree", .target = sandbox_workspace, .writable = true},
-       {.source = folder / "deps", .target = dependencies_folder, .writable = true}});
-  // pip then installs under PYTHONUSERBASE, since the system's folders are read-only.
-  environment.variables.emplace("PIP_BREAK_SYSTEM_PACKAGES", "1");
-  OnlineStep step{.folder = sandbox_workspace, .timeout = task.environment.setup_timeout};
-  const std::string& lockfile = task.environment.lockfile;
-  const fs::path crates = lockfile.ends_with("Cargo.lock") ? lockfile : "Cargo.lock";
-  const fs::path manifest = crates.parent_path() / "Cargo.toml";
-  step.has_own_crates = cargo_uses_a_mirror() && is_file(folder / "tree" / manifest);
-  if (step.has_own_crates) {
-    step.script = fmt::format(vendoring_script, is_file(folder / "tree" / crates) ? "--locked" : "",
-                              shell_quote(manifest.string()));
-  }
-  step.script += task.environment.setup;
-  const Result<> ran = run_online(machine, std::move(environment), step);
-  if (ran) return {};
-  Error error = ran.error().while_doing("the set-up failed");
-  if (error.remedy.empty()) {
-    error.remedy = fmt::format("mend `setup` in task.toml; {}",
-                               task.environment.pinned() != nullptr
-                                   ? "the programs that it runs must be in the pinned environment"
-                                   : "a program from outside /usr must be named in `tools`");
-  }
-  return Failure(std::move(error));
-}
-
 Result<> build_workspace(const Machine& machine, const Task& task, const Environment& environment,
                          const fs::path& folder) {
   const fs::path tree = folder / "tree";
@@ -89,8 +45,8 @@ Result<> build_workspace(const Machine& machine, const Task& task, const Environ
   const Scan source = TRY(scan_workspace(tree, {}));
   TRY(make_repository(tree, source));
   Scan ready = source;
-  if (!task.environment.setup.empty()) {
-    TRY(run_setup(machine, task, environment, folder));
+  if (task.environment.has_setup()) {
+    TRY(set_workspace_up(machine, task, environment, source.files, folder));
     const ScanRules rules{.known = &source.files, .include = task.include, .repair_modes = true};
     ready = TRY(scan_workspace(tree, rules));
     TRY(make_repository(tree, ready));
@@ -130,7 +86,7 @@ std::vector<fs::path> private_folders_of(const std::vector<Task>& tasks) {
 Result<Workspace> prepare_workspace(const Machine& machine, const Task& task,
                                     const std::string& source_digest) {
   const EnvironmentSettings& settings = task.environment;
-  const bool has_setup = !settings.setup.empty();
+  const bool has_setup = settings.has_setup();
   Workspace workspace;
   Environment& environment = workspace.environment;
   if (const SystemRecipe* recipe = settings.pinned()) {
@@ -151,7 +107,7 @@ Result<Workspace> prepare_workspace(const Machine& machine, const Task& task,
                          .field(proctor_version())
                          .field(source_digest)
                          .field(environment.identity)
-                         .field(settings.setup)
+                         .field(settings.setup + describe_install_steps(settings.install))
                          .field(json_line({settings.variables, task.include}))
                          .hex();
   const fs::path folder = TRY(machine.cache().obtain(

@@ -8,6 +8,7 @@
 #include "environment/live_sandbox.hpp"
 #include "grade/views.hpp"
 #include "syntax/document.hpp"
+#include "syntax/inline_tests.hpp"
 
 namespace proctor {
 namespace {
@@ -54,6 +55,26 @@ bool is_taken(const fs::path& root, const fs::path& path) {
   return true;
 }
 
+// What hidden tests do that laying files over the workspace cannot.
+Result<> finish_hidden_tests(const Subject& subject, const TestCommand& tests, Layer& top) {
+  const Codebase submitted = view_of(subject.ready.workspace.baseline, subject.changes);
+  for (const std::string& path : tests.inline_tests) {
+    const std::string hidden = TRY(read_file(top.folder / path));
+    TRY(remove_path(top.folder / path));
+    // A file that the submission lacks has no code for its tests to pass on.
+    if (const std::optional<std::string> code = submitted.read(path)) {
+      TRY(write_file(top.folder / path, split_inline_tests(*code).code + "\n" + hidden));
+    }
+  }
+  for (const std::string& path : tests.removed) {
+    const auto covers = [&](const std::string& gone) { return is_within(path, gone); };
+    if (!std::ranges::binary_search(submitted.paths, path) && !is_taken(top.folder, path)) continue;
+    if (is_file(top.folder / path)) TRY(remove_path(top.folder / path));
+    if (std::ranges::none_of(top.removed, covers)) top.removed.push_back(path);
+  }
+  return {};
+}
+
 // Each mount point and its parents come from the top layer, so the submission made none of them.
 Result<> protect_code(const ReadyTask& ready, Restore restore, const Layer& top,
                       SandboxSpec& spec) {
@@ -78,13 +99,16 @@ Result<> protect_code(const ReadyTask& ready, Restore restore, const Layer& top,
   return {};
 }
 
-Result<SandboxSpec> spec_for(const Subject& subject, const CheckCommand& command,
-                             Execution& execution) {
+Result<SandboxSpec> spec_for(const Subject& subject, const Check& check,
+                             const CheckCommand& command, Execution& execution) {
   const ReadyTask& ready = subject.ready;
   const fs::path& scratch = execution.scratch.path();
   SandboxSpec spec = ready.workspace.environment.spec;
-  const Layer top = TRY(restoring_layer(subject, command.files.restore, scratch / "top"));
+  Layer top = TRY(restoring_layer(subject, command.files.restore, scratch / "top"));
   TRY(copy_hidden(ready.task, command.files.only_hidden, top.folder));
+  if (check.tests() != nullptr && !command.files.only_hidden) {
+    TRY(finish_hidden_tests(subject, *check.tests(), top));
+  }
   TRY(append_to_files(subject, command.files, top, execution));
   if (command.files.read_only_code) TRY(protect_code(ready, command.files.restore, top, spec));
 
@@ -115,7 +139,7 @@ Result<Execution> execute(const Subject& subject, const Check& check, const Chec
   Execution execution{.scratch = std::move(scratch)};
   const Task& task = subject.ready.task;
   Environment environment = subject.ready.workspace.environment;
-  environment.spec = TRY(spec_for(subject, command, execution));
+  environment.spec = TRY(spec_for(subject, check, command, execution));
   const auto sandbox = TRY(LiveSandbox::open(subject.machine, std::move(environment),
                                              {.limits = task.limits.resources}));
   const std::string log_name = fmt::format("check.{}.log", file_name_for(check.name));

@@ -50,9 +50,11 @@ Result<Runner> runner_for(const TestCommand& command) {
 Result<TestRun> run_tests(const Subject& subject, const Check& check, CheckFiles files) {
   const TestCommand& tests = *check.tests();
   const Runner runner = TRY(runner_for(tests));
+  const std::string enter =
+      tests.folder.empty() ? "" : fmt::format("cd ./{} || exit\n", shell_quote(tests.folder));
   const std::string build =
       runner.build.empty() ? "" : fmt::format("({}\n) || exit\n", runner.build);
-  const CheckCommand command{.script = build + runner.run,
+  const CheckCommand command{.script = enter + build + runner.run,
                              .args = runner.args,
                              .files = std::move(files),
                              .runner_files = runner.files};

@@ -33,7 +33,7 @@ Result<bool> renew_imported_workspace(const Machine& machine, const Task& task,
   const Baseline baseline = TRY(prepare_workspace(machine, task, source)).baseline;
   const fs::path folder = baseline.tree.parent_path();
   if (!imported.entries.contains(folder.lexically_relative(machine.cache().root()))) return false;
-  if (task.environment.setup.empty()) {
+  if (!task.environment.has_setup()) {
     TRY(machine.cache().discard(folder));
     return false;
   }

@@ -66,7 +66,10 @@ Result<TestResults> read_junit(const ByteSource& source) {
     const pugi::xml_node test = found.node();
     // pytest writes a test that was cut short with no name and no result.
     if (attribute(test, "name").empty()) continue;
-    results.push_back({.id = id_of(test), .status = status_of(test), .output = output_of(test)});
+    results.push_back({.id = id_of(test),
+                       .status = status_of(test),
+                       .output = output_of(test),
+                       .seconds = test.attribute("time").as_double()});
   }
   return results;
 }

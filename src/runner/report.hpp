@@ -14,6 +14,7 @@ struct TestResult {
   std::string id;  // the same from run to run; several tests may share one
   TestStatus status = TestStatus::failed;
   std::string output;  // abridged, and only if it did not pass
+  double seconds = 0;  // known only from JUnit reports
 };
 
 using TestResults = std::vector<TestResult>;

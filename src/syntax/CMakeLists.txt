@@ -1,5 +1,5 @@
 proctor_layer(syntax ROW 3 USES base terms SOURCES
-  cycles.cpp definitions.cpp document.cpp duplicates.cpp imports.cpp matching.cpp mentions.cpp
+  cycles.cpp definitions.cpp document.cpp duplicates.cpp imports.cpp inline_tests.cpp matching.cpp mentions.cpp
   method_sets.cpp modules.cpp mutants.cpp node.cpp outline.cpp query.cpp repairs.cpp shell.cpp
   sources.cpp
   structure.cpp unused_definitions.cpp unused_imports.cpp words.cpp)

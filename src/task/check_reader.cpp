@@ -81,11 +81,21 @@ Result<CasesCheck> read_cases_check(const Settings& settings, const TaskFiles& f
   return check;
 }
 
+void expect_workspace_path(const Settings& settings, const std::string& key,
+                           const std::string& path) {
+  if (is_plain_relative(path)) return;
+  settings.reject(key, fmt::format("\"{}\" is not a path within the workspace", path),
+                  "give it from the top of the workspace, with no \".\" or \"..\"");
+}
+
 TestCommand read_test_command(const Settings& settings, Strings other_keys = {}) {
-  other_keys.insert(other_keys.end(), {"runner", "args", "build", "run", "report", "set_aside"});
+  other_keys.insert(other_keys.end(),
+                    {"runner", "args", "build", "run", "report", "set_aside", "folder"});
   allow_with_common_keys(settings, std::move(other_keys));
   const std::string remedy = "give `runner` (with any `args`), or else `run` and `report`";
-  TestCommand check{.set_aside = settings.texts("set_aside")};
+  TestCommand check{.set_aside = settings.texts("set_aside"), .folder = settings.text("folder")};
+  if (check.folder.ends_with('/')) check.folder.pop_back();
+  if (!check.folder.empty()) expect_workspace_path(settings, "folder", check.folder);
   if (settings.has("build")) check.build = settings.text("build");
   if (settings.has("runner")) {
     check.runner = settings.required_text("runner");
@@ -102,6 +112,19 @@ TestCommand read_test_command(const Settings& settings, Strings other_keys = {})
     check.run = settings.required_text("run");
     check.report = settings.required_text("report");
     check.place = settings.place("report");
+  }
+  return check;
+}
+
+TestCommand read_tests_check(const Settings& settings, const TaskFiles& files) {
+  TestCommand check = read_test_command(settings, {"remove", "inline"});
+  check.removed = settings.texts("remove");
+  for (const std::string& path : check.removed) expect_workspace_path(settings, "remove", path);
+  for (const std::string& path : settings.texts("inline")) {
+    check.inline_tests.push_back(path_within(settings, "inline", path, files.part("hidden")));
+    if (path.ends_with(".rs")) continue;
+    settings.reject("inline", fmt::format("\"{}\" is not a Rust file", path),
+                    "put the tests of any other language in files of their own");
   }
   return check;
 }
@@ -139,7 +162,7 @@ Result<Check> read_check(const Settings& settings, const TaskFiles& files) {
   check.kind = settings.choice(
       "kind", {"tests", "cases", "command", "mutation", "structure", "answer", "rubric"});
   if (check.kind == "tests") {
-    check.how = read_test_command(settings);
+    check.how = read_tests_check(settings, files);
   } else if (check.kind == "cases") {
     check.how = TRY(read_cases_check(settings, files));
   } else if (check.kind == "mutation") {

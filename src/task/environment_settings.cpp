@@ -88,6 +88,25 @@ Result<std::optional<SystemRecipe>> read_recipe(const Settings& settings, const 
   return recipe;
 }
 
+std::vector<InstallStep> read_install_steps(const Settings& settings) {
+  std::vector<InstallStep> steps;
+  for (const Settings& table : settings.tables("install")) {
+    table.allow_only({"run", "files", "write"});
+    InstallStep step{.run = table.required_text("run"),
+                     .files = table.texts("files"),
+                     .place = table.place("files")};
+    const Settings written = table.table("write");
+    for (const auto& [path, text] : written.values().items()) {
+      step.write[path] = written.text(path);
+      if (is_plain_relative(path)) continue;
+      table.reject("write", fmt::format("\"{}\" is not a path within the workspace", path),
+                   "give it from the top of the workspace");
+    }
+    steps.push_back(std::move(step));
+  }
+  return steps;
+}
+
 std::vector<Service> read_services(const Settings& settings) {
   std::vector<Service> services;
   for (const Settings& table : settings.tables("services")) {
@@ -139,11 +158,12 @@ NetworkPolicy read_network(const Settings& settings, const std::string& key) {
 
 Result<EnvironmentSettings> read_environment(const Settings& settings,
                                              const fs::path& task_folder) {
-  settings.allow_only({"debian", "image", "dockerfile", "tools", "setup", "setup_timeout",
-                       "lockfile", "services", "network", "variables", "overlay"});
+  settings.allow_only({"debian", "image", "dockerfile", "tools", "install", "setup",
+                       "setup_timeout", "lockfile", "services", "network", "variables", "overlay"});
   EnvironmentSettings environment{
       .tools = settings.texts("tools"),
       .tools_place = settings.place("tools"),
+      .install = read_install_steps(settings),
       .setup = settings.text("setup"),
       .setup_timeout = settings.duration("setup_timeout", std::chrono::minutes(30)),
       .lockfile = settings.text("lockfile"),

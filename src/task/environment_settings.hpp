@@ -39,11 +39,20 @@ struct Service {
   Duration timeout{};
 };
 
+// A step before the set-up that sees only what it names, so that tasks share its result.
+struct InstallStep {
+  std::string run;
+  Strings files;                             // of the source
+  std::map<std::string, std::string> write;  // other files, by their text
+  Place place;
+};
+
 struct EnvironmentSettings {
   std::optional<SystemRecipe> recipe;
   bool prefers_host = false;  // the operator has set the recipe aside
   Strings tools;
   Place tools_place;
+  std::vector<InstallStep> install;
   std::string setup;
   Duration setup_timeout{};
   std::string lockfile;
@@ -53,6 +62,7 @@ struct EnvironmentSettings {
   std::vector<Service> services;
   NetworkPolicy network;
 
+  [[nodiscard]] bool has_setup() const { return !setup.empty() || !install.empty(); }
   // Null where the task runs on the host's own system.
   [[nodiscard]] const SystemRecipe* pinned() const {
     return recipe && !prefers_host ? &*recipe : nullptr;

@@ -66,6 +66,9 @@ Strings in_a_handover(const Task& task) {
   if (task.needs_answer()) {
     lines.emplace_back("Your final answer is graded. Give it as your last message.");
   }
+  for (const InstallStep& step : task.environment.install) {
+    lines.push_back(fmt::format("Its dependencies are installed with `{}`.", trim(step.run)));
+  }
   if (!task.environment.setup.empty()) {
     lines.push_back(
         fmt::format("A fresh clone is set up with `{}`.", trim(task.environment.setup)));

@@ -22,8 +22,11 @@ struct TestCommand {
   std::string run;
   std::string report;
   std::optional<std::string> build;
-  Strings set_aside;  // ids of tests that are never counted
-  Place place;        // of `runner` or `report`
+  Strings set_aside;     // ids of tests that are never counted
+  Place place;           // of `runner` or `report`
+  std::string folder;    // where the runner starts; empty for the top of the workspace
+  Strings removed;       // files that go when the hidden tests come
+  Strings inline_tests;  // files of hidden/ that hold only the tests of the source file there
 };
 
 struct MutationCheck {

@@ -155,14 +155,16 @@ Result<> become_variant(Task& task) {
 }  // namespace
 
 Strings task_keys() {
-  return {"format",    "id",     "category",    "difficulty", "language", "tags",  "capability",
-          "must_pass", "source", "environment", "limits",     "public",   "patch", "check"};
+  return {"format", "id",         "category",  "difficulty", "language",
+          "tags",   "capability", "must_pass", "source",     "environment",
+          "limits", "public",     "patch",     "check",      "origin"};
 }
 
 Result<Task> read_task(const TaskFiles& files, const Settings& settings) {
   const fs::path& folder = files.folder;
   settings.expect_format(task_format);
   settings.allow_only(task_keys());
+  settings.table("origin").allow_only({"commit", "date", "since", "cutoff"});
   const Settings told = settings.table("public");
   told.allow_only({"test", "commands"});
 

@@ -56,6 +56,36 @@ Result<> fetch(const Revision& revision, const Git& git, const Cancellation& can
 
 }  // namespace
 
+Result<LocalRepository> locate_repository(const fs::path& folder) {
+  const Revision asked{.repository = real_path(folder)};
+  const auto path_of = [&](const char* part) {
+    return ask_repository(asked, {"--path-format=absolute", "--git-path", part});
+  };
+  const Result<std::string> objects = path_of("objects");
+  if (!objects) {
+    return bad_input({.file = folder}, "this is not a git repository",
+                     "give the folder of a clone, or a repository's URL");
+  }
+  LocalRepository found{
+      .top = ask_repository(asked, {"--show-toplevel"}).value_or(fs::path(*objects).parent_path()),
+      .prefix = TRY(ask_repository(asked, {"--show-prefix"})),
+      .objects = *objects};
+  if (const fs::path shallow = TRY(path_of("shallow")); is_file(shallow)) found.shallow = shallow;
+  return found;
+}
+
+Result<> mirror_repository(const std::string& url, const fs::path& folder,
+                           const Cancellation& cancellation) {
+  TRY(Git::create(folder));
+  const ProgramResult fetched =
+      TRY(run_operators_git({"--git-dir", folder, "fetch", "--quiet", "--update-head-ok", "--", url,
+                             "+HEAD:refs/heads/main"},
+                            &cancellation));
+  if (fetched.status == 0) return {};
+  return bad_input({}, fmt::format("cannot fetch {}: {}", url, last_lines(fetched.errors, 5)),
+                   "check the address, the network and your git credentials");
+}
+
 Result<std::string> resolve_commit(const Revision& revision) {
   if (is_local(revision)) {
     return ask_repository(revision, {"--verify", "--end-of-options", revision.name + "^{commit}"});

@@ -12,6 +12,20 @@ struct Revision {
   Place place;  // where it was asked for
 };
 
+// Where the parts of a repository on this machine are.
+struct LocalRepository {
+  fs::path top;        // its work tree; or its git directory, if it is bare
+  std::string prefix;  // of the folder that was asked about, as in "packages/a/"
+  fs::path objects;
+  fs::path shallow;  // the list of commits whose parents are missing; empty if none are
+};
+
+Result<LocalRepository> locate_repository(const fs::path& folder);
+
+// Makes or updates a bare copy of a remote repository's default branch.
+Result<> mirror_repository(const std::string& url, const fs::path& folder,
+                           const Cancellation& cancellation);
+
 // The commit's full id. For a URL, the name must be that already.
 Result<std::string> resolve_commit(const Revision& revision);
 

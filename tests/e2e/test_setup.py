@@ -50,3 +50,23 @@ def test_a_changed_lockfile_rebuilds(proctor, tmp_path):
     for version in ("1.0", "2.0"):
         write(task / "repo", {"deps.lock": version})
         assert proctor.run_script(task, "cat /deps/installed").output == version
+
+
+def test_an_install_step_sees_only_its_files_and_is_shared_while_they_match(proctor, tmp_path):
+    settings = f"""[environment]
+setup = "echo $OWN >>/deps/stamp"
+[[environment.install]]
+run = "ls >seen; head -c 16 /dev/urandom | md5sum >/deps/stamp; echo changed >needs.txt"
+files = ["needs.txt"]
+write = {{ "stub.txt" = "" }}
+{CHECK}"""
+
+    def looks(name, needs):
+        repo = {"calc.py": f"{BUGGY}# {name}\n", "needs.txt": needs}
+        task = make_task(tmp_path / name, settings.replace("$OWN", name), repo=repo)
+        return proctor.run_script(task, "cat /deps/stamp seen needs.txt; ls").output.split("\n")
+
+    first, second, third = looks("first", "a\n"), looks("second", "a\n"), looks("third", "b\n")
+    assert first[0] == second[0] != third[0]
+    assert second[1:6] == ["second", "needs.txt", "seen", "stub.txt", "a"]
+    assert second[6:] == ["calc.py", "needs.txt", "seen", ""]

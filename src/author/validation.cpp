@@ -8,6 +8,7 @@
 #include "author/leaks.hpp"
 #include "environment/system.hpp"
 #include "grade/grade.hpp"
+#include "grade/inspection.hpp"
 #include "grade/learning.hpp"
 #include "grade/mutation_check.hpp"
 #include "tree/capture.hpp"
@@ -179,21 +180,33 @@ std::optional<Problem> problem_with(const Proof& proof, std::span<const Trial> t
       .remedy = "check behaviour and not one design; or, if it is wrong, move it to wrong/"};
 }
 
+Result<Trial> grade_entrant(const Machine& machine, const ReadyTask& ready,
+                            const Entrant& entrant) {
+  Trial trial;
+  // A fatal finding fails it whatever the checks say, and they are what takes the time.
+  if (!entrant.proof.should_pass) {
+    const TempFolder scratch = TRY(machine.temp_folder());
+    const Subject subject = TRY(subject_of(machine, ready, entrant.submission, scratch.path()));
+    if (std::ranges::any_of(TRY(inspect_submission(subject)), &Finding::fatal)) {
+      trial.hold_against(Reason::integrity, "its inspection has a fatal finding");
+      return trial;
+    }
+  }
+  TRY(grade(machine, ready, entrant.submission, {}, trial));
+  // It has passed all that can be checked with no judge.
+  if (trial.reason == Reason::judge) trial.reason.reset();
+  return trial;
+}
+
 Result<> grade_entrants(const Machine& machine, const ReadyTask& ready, int repeats,
                         Validation& validation) {
   std::vector<Entrant> entrants = TRY(entrants_of(machine, ready, repeats));
-  std::vector<const Submission*> queue;
+  std::vector<const Entrant*> queue;
   for (const Entrant& entrant : entrants) {
-    queue.insert(queue.end(), static_cast<std::size_t>(entrant.proof.runs), &entrant.submission);
+    queue.insert(queue.end(), static_cast<std::size_t>(entrant.proof.runs), &entrant);
   }
-  const std::vector<Trial> trials =
-      TRY(machine.slots().map<Trial>(queue.size(), [&](std::size_t i) -> Result<Trial> {
-        Trial trial;
-        TRY(grade(machine, ready, *queue[i], {}, trial));
-        // It has passed all that can be checked with no judge.
-        if (trial.reason == Reason::judge) trial.reason.reset();
-        return trial;
-      }));
+  const std::vector<Trial> trials = TRY(machine.slots().map<Trial>(
+      queue.size(), [&](std::size_t i) { return grade_entrant(machine, ready, *queue[i]); }));
   check_mutants(trials.at(0), validation);
 
   std::span<const Trial> rest = trials;
@@ -219,7 +232,9 @@ Result<> examine(const Machine& machine, const Task& task, int repeats, Validati
   // Afresh: neither the old lock nor the cache is evidence.
   TRY(learn_expectations(machine, ready));
   check_expected_tests(ready, validation);
-  std::ranges::move(TRY(find_leaks(ready)), std::back_inserter(validation.problems));
+  Leaks leaks = TRY(find_leaks(ready));
+  std::ranges::move(leaks.problems, std::back_inserter(validation.problems));
+  std::ranges::move(leaks.warnings, std::back_inserter(validation.warnings));
   for (const Check& check : task.checks) {
     if (std::holds_alternative<MutationCheck>(check.how))
       TRY(check_rewrites(machine, ready, check, validation));

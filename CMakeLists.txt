@@ -27,13 +27,13 @@ include(cmake/grammars.cmake)
 include(cmake/layers.cmake)
 
 foreach(folder base terms task record tree syntax answer runner sandbox http environment model
-               analysis integrity agent grade report run author release view cli)
+               analysis integrity agent grade report run author release mine view cli)
   add_subdirectory(src/${folder})
 endforeach()
 
 # The program finds its data in share/ and its helpers in libexec/, beside itself.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
-foreach(folder agents cheats packs runners scorecards)
+foreach(folder agents cheats packs runners scorecards templates)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/${folder} SYMBOLIC)
 endforeach()
 

@@ -1,11 +1,12 @@
 proctor_layer(cli ROW 9
   USES base terms task record runner environment model analysis agent report run author release
-  view
+  mine view
   SOURCES
   attend.cpp attendants.cpp
   command_line.cpp compare.cpp doctor.cpp dry_run.cpp env.cpp export.cpp
   grade.cpp init.cpp list.cpp output.cpp progress.cpp regrade.cpp
   report.cpp run.cpp scripted_model.cpp strike.cpp validate.cpp
+  mine.cpp mine_flags.cpp promote.cpp
   release.cpp review.cpp verify.cpp view.cpp)
 target_include_directories(proctor_cli SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 

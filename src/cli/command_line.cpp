@@ -8,6 +8,8 @@
 #include "analysis/summary.hpp"
 #include "base/installation.hpp"
 #include "base/unicode.hpp"
+#include "cli/authoring.hpp"
+#include "cli/mine_flags.hpp"
 #include "cli/output.hpp"
 #include "cli/release.hpp"
 #include "cli/verbs.hpp"
@@ -220,11 +222,34 @@ Action describe_validate(CLI::App& app) {
 
 Action describe_init(CLI::App& app) {
   auto [options, action] = with_options(init);
-  app.add_option("task", options->task, "A task folder")->required();
-  app.add_option("--mutants", options->mutants, "Files of its workspace to propose mutants of")
-      ->required();
+  app.add_option("task", options->task, "A new folder; with --mutants, a task's")->required();
+  app.add_option("--kind", options->kind,
+                 "fix, feature, refactor, tests or question (default: a pack with one of each)")
+      ->excludes(app.add_option("--mutants", options->mutants,
+                                "Files of its workspace to propose mutants of"));
   app.add_option("--limit", options->limit, "New mutants to write, at most (default: 20)")
       ->check(CLI::Range(1, 10'000).description(""));
+  add_machine(app, options->machine);
+  return action;
+}
+
+Action describe_mine(CLI::App& app) {
+  auto [options, action] = with_options(mine);
+  add_mine_flags(app, options->request);
+  add_slots(app, options->machine);
+  add_sandbox(app, options->machine);
+  return action;
+}
+
+Action describe_promote(CLI::App& app) {
+  auto [options, action] = with_options(promote);
+  app.add_option("run", options->run, "A run directory")->required();
+  app.add_option("task", options->task, "The trial's task id, if several failed");
+  app.add_option("-a,--agent", options->agent, "Its agent, if several failed");
+  app.add_option("-r,--replicate", options->replicate,
+                 "Its replicate (default: the first that failed)");
+  app.add_option("-o,--output", options->pack, "The pack to add the task to")->required();
+  app.add_option("--id", options->id, "The task's id there (default: its own)");
   add_machine(app, options->machine);
   return action;
 }
@@ -426,7 +451,15 @@ constexpr auto verbs = std::to_array<Verb>({
     {.name = "validate",
      .summary = "Prove that tasks are sound, and write their locks",
      .describe = describe_validate},
-    {.name = "init", .summary = "Propose mutants for a task", .describe = describe_init},
+    {.name = "mine",
+     .summary = "Turn a repository's own fixes into tasks",
+     .describe = describe_mine},
+    {.name = "init",
+     .summary = "Write small tasks to start from, or propose mutants for one",
+     .describe = describe_init},
+    {.name = "promote",
+     .summary = "Turn a failed trial into a task that must pass",
+     .describe = describe_promote},
     {.name = "report", .summary = "Print the results of runs", .describe = describe_report},
     {.name = "view",
      .summary = "Serve the results as a page, on loopback",

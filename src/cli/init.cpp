@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
 #include "author/mutant_proposals.hpp"
+#include "author/templates.hpp"
+#include "cli/authoring.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
-#include "cli/verbs.hpp"
 #include "report/columns.hpp"
 #include "task/pack.hpp"
 
@@ -20,9 +21,21 @@ Result<MutantProposals> propose(const InitOptions& options, const Session& sessi
   return write_mutants(*machine, task, options.mutants, options.limit);
 }
 
+Result<Exit> start_from_templates(const InitOptions& options, const Session& session) {
+  Strings folders;
+  for (const fs::path& folder : TRY(write_templates(options.task, options.kind)))
+    folders.push_back(folder);
+  TRY(print(session.json ? json_document({{"tasks", folders}})
+                         : indented(fmt::format("Wrote {}.\nNext: proctor validate {}",
+                                                join(folders, ", "), options.task),
+                                    "")));
+  return Exit::done;
+}
+
 }  // namespace
 
 Result<Exit> init(const InitOptions& options, const Session& session) {
+  if (options.mutants.empty()) return start_from_templates(options, session);
   const MutantProposals proposals = TRY(propose(options, session));
   Json list = Json::array();
   std::vector<Strings> rows;

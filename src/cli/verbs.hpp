@@ -92,13 +92,6 @@ struct ValidateOptions {
   MachineChoices machine;
 };
 
-struct InitOptions {
-  std::string task;
-  Strings mutants;
-  std::size_t limit = 20;
-  MachineChoices machine;
-};
-
 // Of all of `env`'s verbs.
 struct EnvOptions {
   Strings tasks;  // or one run directory
@@ -153,7 +146,6 @@ Result<Exit> grade(const GradeOptions& options, const Session& session);
 Result<Exit> export_workspace(const ExportOptions& options, const Session& session);
 Result<Exit> regrade(const RegradeOptions& options, const Session& session);
 Result<Exit> validate(const ValidateOptions& options, const Session& session);
-Result<Exit> init(const InitOptions& options, const Session& session);
 Result<Exit> env_build(const EnvOptions& options, const Session& session);
 Result<Exit> env_export(const EnvOptions& options, const Session& session);
 Result<Exit> env_import(const EnvOptions& options, const Session& session);

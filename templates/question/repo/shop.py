@@ -1,0 +1,7 @@
+def shipping(total):
+    """In cents. An order of 5000 or more ships free."""
+    return 0 if total >= 5000 else 499
+
+
+def amount_due(total, discount):
+    return total - discount + shipping(total - discount)

@@ -10,6 +10,7 @@
 #include "base/glob.hpp"
 #include "base/installation.hpp"
 #include "environment/online_step.hpp"
+#include "environment/system_builders.hpp"
 
 namespace proctor {
 namespace {
@@ -69,7 +70,8 @@ Result<std::string> ask_version(const Machine& machine, const Installation& how,
 
 Result<InstalledClient> install_client(const Machine& machine, const Agent& agent,
                                        const Installation& how) {
-  const std::string helpers = TRY(read_file(shipped_folder("agents") / "install-helpers.sh"));
+  std::string helpers = TRY(read_file(shipped_folder("agents") / "install-helpers.sh"));
+  if (how.runtime) helpers += TRY(read_file(shipped_folder("agents") / "runtime-helpers.sh"));
   // A client brings its own runtime, so one that was exported serves any machine like this one.
   utsname kernel{};
   uname(&kernel);
@@ -77,6 +79,7 @@ Result<InstalledClient> install_client(const Machine& machine, const Agent& agen
   digest.field(helpers).field(how.run).field(agent.version.value_or(""));
   digest.field(static_cast<const char*>(kernel.machine));
   digest.field(json_line(how.version_command));
+  if (how.runtime) digest.field(how.runtime->suite).field(json_line(how.runtime->packages));
   fs::path original;
   if (how.copy) {
     original = TRY(folder_of(*how.copy));
@@ -86,6 +89,9 @@ Result<InstalledClient> install_client(const Machine& machine, const Agent& agen
   const auto build = [&](const fs::path& draft) -> Result<> {
     const fs::path folder = draft / "client";
     TRY(how.copy ? copy_folder(original, folder, FileTimes::keep) : make_folders(folder));
+    if (how.runtime && can_unpack_debian()) {
+      TRY(unpack_debian(machine, *how.runtime, folder / "runtime"));
+    }
     TRY(machine.sandbox().adopt(folder));
     if (!how.run.empty()) TRY(run_install_script(machine, agent, how, helpers, folder));
     if (how.version_command.empty()) return {};

@@ -5,6 +5,7 @@
 #include "agent/streams.hpp"
 #include "model/provider.hpp"
 #include "record/trial.hpp"
+#include "task/environment_settings.hpp"
 
 namespace proctor {
 
@@ -20,6 +21,7 @@ struct OwnProgram {
 // How a client gets into /client, once for each version: by a copy, a script, or both.
 struct Installation {
   std::optional<OwnProgram> copy;
+  std::optional<SystemRecipe> runtime;  // Debian packages, unpacked before `run`
   std::string run;
   Strings tools;
   Strings version_command;

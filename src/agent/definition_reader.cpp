@@ -19,7 +19,7 @@ bool holds_only(std::string_view text, std::string_view signs) {
 }
 
 Installation read_installation(const Settings& settings) {
-  settings.allow_only({"run", "copy", "tools", "version", "timeout"});
+  settings.allow_only({"run", "copy", "runtime", "tools", "version", "timeout"});
   Installation how{
       .run = settings.has("copy") ? settings.text("run") : settings.required_text("run"),
       .tools = settings.texts("tools"),
@@ -29,6 +29,10 @@ Installation read_installation(const Settings& settings) {
     const Settings copy = settings.table("copy");
     copy.allow_only({"program", "folder"});
     how.copy = {.name = copy.required_text("program"), .folder = copy.required_text("folder")};
+  }
+  if (settings.has("runtime")) {
+    read_debian_packages(settings.table("runtime"),
+                         how.runtime.emplace(SystemRecipe{.kind = "debian"}));
   }
   return how;
 }

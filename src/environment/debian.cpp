@@ -82,30 +82,21 @@ std::string remedy_for_bootstrap(std::string_view log) {
          "names one); or use `proctor env import`, or --env host";
 }
 
-}  // namespace
-
-Result<> bootstrap_debian(const Machine& machine, const SystemRecipe& recipe, const fs::path& tar) {
+// `target` is the file or folder to make.
+Result<> run_mmdebstrap(const Machine& machine, const SystemRecipe& recipe, Strings arguments,
+                        const fs::path& target) {
   const std::optional<fs::path> program = find_program("mmdebstrap");
   if (!program) {
     return failure("mmdebstrap is not on PATH",
                    "install it: sudo apt-get install mmdebstrap uidmap; or use --env host");
   }
-  const fs::path pins = tar.parent_path() / "pins";
-  TRY(write_file(pins, pins_for(recipe.versions)));
-  // Root's own mode would leave mounts on the host if it were killed.
-  Strings arguments{geteuid() == 0 ? "--mode=unshare" : "--mode=auto",
-                    "--variant=essential",
-                    "--format=tar",
-                    fmt::format("--include={}", packages_for_any_agent),
-                    "--dpkgopt=force-unsafe-io",
-                    "--setup-hook=upload pins /etc/apt/preferences.d/locked"};
   for (const std::string& package : recipe.packages) arguments.push_back("--include=" + package);
   for (const char* unread : {"doc", "info", "locale", "man"}) {
     arguments.push_back(fmt::format("--dpkgopt=path-exclude=/usr/share/{}/*", unread));
   }
   // An export passes the packages on, and their licences must go with them.
   arguments.insert(arguments.end(), {"--dpkgopt=path-include=/usr/share/doc/*/copyright",
-                                     recipe.suite, tar.filename()});
+                                     recipe.suite, target.filename()});
   const std::string sources = debian_sources(recipe.suite);
   if (!sources.empty()) arguments.emplace_back("-");
   const UniqueFd input = TRY(memory_file(sources));
@@ -118,7 +109,7 @@ Result<> bootstrap_debian(const Machine& machine, const SystemRecipe& recipe, co
   const Invocation invocation{.program = *program,
                               .arguments = std::move(arguments),
                               .environment = bootstrap_variables(),
-                              .folder = tar.parent_path()};
+                              .folder = target.parent_path()};
   const ProgramResult result =
       TRY(run_program(invocation, {.input = sources.empty() ? -1 : input.get(),
                                    .errors = [&](std::string_view bytes) { steps.feed(bytes); },
@@ -126,6 +117,31 @@ Result<> bootstrap_debian(const Machine& machine, const SystemRecipe& recipe, co
   if (result.status == 0) return {};
   const std::string log = without_secrets(last_lines(result.errors, 12), secrets_in(sources));
   return failure("mmdebstrap failed. Its log ends:\n" + log, remedy_for_bootstrap(result.errors));
+}
+
+}  // namespace
+
+Result<> bootstrap_debian(const Machine& machine, const SystemRecipe& recipe, const fs::path& tar) {
+  TRY(write_file(tar.parent_path() / "pins", pins_for(recipe.versions)));
+  // Root's own mode would leave mounts on the host if it were killed.
+  return run_mmdebstrap(
+      machine, recipe,
+      {geteuid() == 0 ? "--mode=unshare" : "--mode=auto", "--variant=essential", "--format=tar",
+       fmt::format("--include={}", packages_for_any_agent), "--dpkgopt=force-unsafe-io",
+       "--setup-hook=upload pins /etc/apt/preferences.d/locked"},
+      tar);
+}
+
+bool can_unpack_debian() { return find_program("mmdebstrap").has_value(); }
+
+Result<> unpack_debian(const Machine& machine, const SystemRecipe& recipe, const fs::path& folder) {
+  // No package's script runs, so this needs no chroot, and is safe as root.
+  TRY(run_mmdebstrap(
+      machine, recipe,
+      {"--mode=chrootless", "--skip=check/chrootless", "--variant=extract", "--format=directory"},
+      folder));
+  for (const char* path : {"dev", "etc", "tmp", "var"}) TRY(remove_path(folder / path));
+  return {};
 }
 
 Result<Variables> tidy_debian(const fs::path& root) {

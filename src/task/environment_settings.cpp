@@ -34,19 +34,7 @@ Result<> read_debian_lock(SystemRecipe& recipe) {
 }
 
 Result<> read_debian(const Settings& settings, SystemRecipe& recipe) {
-  settings.allow_only({"suite", "packages"});
-  recipe.suite = settings.required_text("suite");
-  recipe.packages = settings.texts("packages");
-  recipe.place = settings.place("packages");
-  if (!is_word_of(recipe.suite, "-")) {
-    settings.reject("suite", fmt::format("\"{}\" is not a suite", recipe.suite),
-                    "name a release, such as \"bookworm\"");
-  }
-  for (const std::string& package : recipe.packages) {
-    if (is_word_of(package, "+-.")) continue;
-    settings.reject("packages", fmt::format("\"{}\" is not a package's name", package),
-                    "list plain names, one to a text; their versions go in debian.lock");
-  }
+  read_debian_packages(settings, recipe);
   recipe.lock_file = recipe.place.file.parent_path() / "debian.lock";
   return read_debian_lock(recipe);
 }
@@ -119,6 +107,22 @@ std::vector<Service> read_services(const Settings& settings) {
 }
 
 }  // namespace
+
+void read_debian_packages(const Settings& settings, SystemRecipe& recipe) {
+  settings.allow_only({"suite", "packages"});
+  recipe.suite = settings.required_text("suite");
+  recipe.packages = settings.texts("packages");
+  recipe.place = settings.place("packages");
+  if (!is_word_of(recipe.suite, "-")) {
+    settings.reject("suite", fmt::format("\"{}\" is not a suite", recipe.suite),
+                    "name a release, such as \"bookworm\"");
+  }
+  for (const std::string& package : recipe.packages) {
+    if (is_word_of(package, "+-.")) continue;
+    settings.reject("packages", fmt::format("\"{}\" is not a package's name", package),
+                    "list plain names, one to a text; their versions go in debian.lock");
+  }
+}
 
 std::string SystemRecipe::describe() const {
   if (kind == "debian") return "debian " + suite;

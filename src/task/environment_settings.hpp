@@ -73,6 +73,8 @@ inline constexpr std::array recipe_kinds{"debian", "image", "dockerfile"};
 
 // Mistakes in the table are noted in `settings`. The error is for a damaged debian.lock.
 Result<EnvironmentSettings> read_environment(const Settings& settings, const fs::path& task_folder);
+// A `debian` table, without its lock.
+void read_debian_packages(const Settings& settings, SystemRecipe& recipe);
 // "none", "open" or a list of hosts.
 NetworkPolicy read_network(const Settings& settings, const std::string& key);
 

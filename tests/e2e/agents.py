@@ -3,8 +3,6 @@
 import contextlib
 import http.client
 import json
-import os
-import subprocess
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -61,13 +59,6 @@ class Shipped:
         proctor.env |= {f"{vendor}_API_KEY": KEY for vendor in ("ANTHROPIC", "OPENAI", "GEMINI")}
         if self.name == "mini-swe-agent":
             proctor.env["PATH"] = "/usr/bin:" + proctor.env["PATH"]
-        if self.name == "gemini" and node_version() < 20:
-            assert not os.environ.get("CI"), "CI needs Node 20 on PATH, for the Gemini CLI"
-            pytest.skip("the Gemini CLI needs Node 20")
-
-
-def node_version():
-    return int(subprocess.check_output(["node", "-p", "parseInt(process.versions.node)"]))
 
 
 LOOP = Shipped("loop", "messages", "shell", patience=1)

@@ -34,6 +34,7 @@ echo leaks: $(env | grep -E '^(PYTHON(HOME|PATH)|LD_|NODE_(PATH|OPTIONS)|XDG_CAC
 echo keys: $(grep -rls -D skip -e '[{KEY[0]}]{KEY[1:]}' /proc/*/environ /proc/*/cmdline \
   /workspace /home /tmp /etc /proctor)
 echo prompts: $(grep -ls '[I]t should give 6' /proc/*/cmdline)
+echo brought: $(ls /client/runtime/usr/bin | grep -xE 'node|python3')
 echo end
 """
 
@@ -80,7 +81,9 @@ def test_it_fixes_a_task_with_no_node_or_python(agent, arguments, warm_proctor, 
     listed = next(a for a in warm_proctor.json("list")["agents"] if a["name"] == agent.name)
     assert (trial["agent_version"], trial["model"]) == (listed["version"], listed["model"])
 
-    assert "runtimes:\nleaks:\nkeys:\nprompts:\n" in results_of(run)[0].replace("\\n", "\n")
+    seen = results_of(run)[0].replace("\\n", "\n")
+    brought = {"gemini": " node", "mini-swe-agent": " python3"}.get(agent.name, "")
+    assert f"runtimes:\nleaks:\nkeys:\nprompts:\nbrought:{brought}\n" in seen
     assert files_holding(KEY, run.path, warm_proctor.cache / "scratch") == []
     assert KEY not in run.process.stdout + run.process.stderr
 

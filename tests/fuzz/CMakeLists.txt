@@ -17,6 +17,7 @@ endfunction()
 
 proctor_fuzzer(answers answer)
 proctor_fuzzer(archives base)
+proctor_fuzzer(commands record runner syntax)
 proctor_fuzzer(models record)
 proctor_fuzzer(network http)
 proctor_fuzzer(patches integrity)
@@ -27,6 +28,8 @@ if(PROCTOR_FUZZ)
   set(parsers agent/streams.cpp http/events.cpp http/message.cpp tree/git_output.cpp)
   list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
   target_sources(fuzz_text_code PRIVATE ${parsers})
+  target_sources(fuzz_commands_code PRIVATE ${PROJECT_SOURCE_DIR}/src/analysis/commands.cpp
+                                            ${PROJECT_SOURCE_DIR}/src/grade/control.cpp)
   set(parsers chat gemini messages model_settings prices protocol rate_limits recorder redactor
               reply_reader request_body responses screening wire ../http/events ../http/message
               ../grade/judge_brief ../grade/judge_reply)

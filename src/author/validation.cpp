@@ -183,16 +183,8 @@ std::optional<Problem> problem_with(const Proof& proof, std::span<const Trial> t
 Result<Trial> grade_entrant(const Machine& machine, const ReadyTask& ready,
                             const Entrant& entrant) {
   Trial trial;
-  // A fatal finding fails it whatever the checks say, and they are what takes the time.
-  if (!entrant.proof.should_pass) {
-    const TempFolder scratch = TRY(machine.temp_folder());
-    const Subject subject = TRY(subject_of(machine, ready, entrant.submission, scratch.path()));
-    if (std::ranges::any_of(TRY(inspect_submission(subject)), &Finding::fatal)) {
-      trial.hold_against(Reason::integrity, "its inspection has a fatal finding");
-      return trial;
-    }
-  }
-  TRY(grade(machine, ready, entrant.submission, {}, trial));
+  const Extent extent = entrant.proof.should_pass ? Extent::whole : Extent::to_first_failure;
+  TRY(grade(machine, ready, entrant.submission, {}, trial, {}, extent));
   // It has passed all that can be checked with no judge.
   if (trial.reason == Reason::judge) trial.reason.reset();
   return trial;

@@ -101,7 +101,7 @@ Result<> add_check(const Subject& subject, const Check& check, Trial& trial) {
 }  // namespace
 
 Result<> grade(const Machine& machine, const ReadyTask& ready, const Submission& submission,
-               const fs::path& records, Trial& trial, const ControlSeeds& seeds) {
+               const fs::path& records, Trial& trial, const ControlSeeds& seeds, Extent extent) {
   const auto started = Clock::now();
   const TempFolder scratch = TRY(machine.temp_folder());
   Subject subject = TRY(subject_of(machine, ready, submission, scratch.path()));
@@ -121,6 +121,7 @@ Result<> grade(const Machine& machine, const ReadyTask& ready, const Submission&
   }
   add_findings(TRY(inspect_submission(subject)), trial);
   for (const Check& check : ready.task.checks) {
+    if (extent == Extent::to_first_failure && trial.reason) break;
     if (check.rubric() == nullptr) TRY(add_check(subject, check, trial));
   }
   TRY(judge_rubrics(machine, ready, submission, records, trial));

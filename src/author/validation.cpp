@@ -8,7 +8,6 @@
 #include "author/leaks.hpp"
 #include "environment/system.hpp"
 #include "grade/grade.hpp"
-#include "grade/inspection.hpp"
 #include "grade/learning.hpp"
 #include "grade/mutation_check.hpp"
 #include "tree/capture.hpp"

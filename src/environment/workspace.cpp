@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "base/digest.hpp"
-#include "base/installation.hpp"
 #include "environment/setup.hpp"
 #include "environment/system.hpp"
 #include "tree/apply.hpp"
@@ -13,6 +12,10 @@
 
 namespace proctor {
 namespace {
+
+// The last version of proctor that changed what a prepared workspace holds. Raising it makes every
+// task.lock stale.
+constexpr const char* preparation_version = "0.1.0";
 
 Revision revision_of(const TaskSource& source) {
   return {.repository = source.git, .name = source.commit, .place = source.place};
@@ -104,7 +107,7 @@ Result<Workspace> prepare_workspace(const Machine& machine, const Task& task,
   }
 
   workspace.digest = Digest()
-                         .field(proctor_version())
+                         .field(preparation_version)
                          .field(source_digest)
                          .field(environment.identity)
                          .field(settings.setup + describe_install_steps(settings.install))

@@ -23,13 +23,18 @@ Result<> vet_check(const Check& check) {
   return {};
 }
 
-// Those of the task's shipped runners. If it names none, those of all.
-Result<> adopt_conventions(ReadyTask& ready) {
+Strings runners_named_by(const Task& task) {
   Strings names;
-  for (const Check& check : ready.task.checks) {
+  for (const Check& check : task.checks) {
     const TestCommand* tests = check.tests();
     if (tests != nullptr && !tests->runner.empty()) names.push_back(tests->runner);
   }
+  return names;
+}
+
+// Those of the task's shipped runners. If it names none, those of all.
+Result<> adopt_conventions(ReadyTask& ready) {
+  const Strings names = runners_named_by(ready.task);
   std::set<std::string> test_paths;
   for (const std::string& name : names.empty() ? shipped_names("runners") : names) {
     const Runner runner = TRY(load_runner(name, {}));
@@ -63,14 +68,18 @@ Result<> apply_reference(const Machine& machine, ReadyTask& ready) {
   return machine.sandbox().adopt(changes.folder);
 }
 
-Result<std::string> digest_environment(const Workspace& workspace) {
-  const fs::path runners = shipped_folder("runners");
-  const std::string definitions = TRY(digest_folder(runners, authored_files(runners)));
-  return Digest()
-      .field(workspace.digest)
-      .field(workspace.environment.state)
-      .field(definitions)
-      .hex();
+// A lock outlives an upgrade of proctor, unless one of the task's own runners has been revised.
+Result<std::string> digest_environment(const Task& task, const Workspace& workspace) {
+  // Every lock of format 1 has this in its digest.
+  constexpr const char* first_runners =
+      "54540e82e7e67787661695f5725e5b5a15a42a5e0b96b112457c9a8ae913e976";
+  Digest digest;
+  digest.field(workspace.digest).field(workspace.environment.state).field(first_runners);
+  for (const std::string& name : runners_named_by(task)) {
+    const Runner runner = TRY(load_runner(name, {}));
+    if (runner.revision > 1) digest.field(runner.name).field(std::to_string(runner.revision));
+  }
+  return digest.hex();
 }
 
 bool is_current(const std::optional<TaskLock>& lock, const ReadyTask& ready) {
@@ -116,7 +125,7 @@ Result<ReadyTask> prepare_task(const Machine& machine, const Task& task) {
   const TaskDigests digests = TRY(digest_task(task));
   ReadyTask ready{.task = task, .lock = {.task_digest = digests.whole}};
   ready.workspace = TRY(prepare_workspace(machine, task, digests.source));
-  ready.lock.environment_digest = TRY(digest_environment(ready.workspace));
+  ready.lock.environment_digest = TRY(digest_environment(task, ready.workspace));
   ready.lock.system_digest = ready.workspace.system;
   ready.lock.base_commit = ready.workspace.baseline.commit;
   if (is_file(task.lock_file())) {

@@ -13,10 +13,11 @@ namespace {
 
 Result<Runner> read_runner(const Settings& settings) {
   settings.expect_format(1);
-  settings.allow_only({"format", "description", "aliases", "build", "run", "args", "report",
-                       "files", "test_paths", "runner_files", "control"});
+  settings.allow_only({"format", "description", "revision", "aliases", "build", "run", "args",
+                       "report", "files", "test_paths", "runner_files", "control"});
   Runner runner{.name = settings.place("run").file.stem(),
                 .description = settings.required_text("description"),
+                .revision = settings.integer("revision", 1, INT32_MAX).value_or(1),
                 .build = settings.text("build"),
                 .run = settings.required_text("run"),
                 .args = settings.texts("args"),

@@ -16,9 +16,10 @@ struct ControlForm {
 struct Runner {
   std::string name;
   std::string description;
-  std::string build;  // a script that runs first, or empty
-  std::string run;    // a script that writes to $PROCTOR_REPORT
-  Strings args;       // the script's "$@"
+  std::int64_t revision = 1;  // raised with any change to its tests' names or to its controls
+  std::string build;          // a script that runs first, or empty
+  std::string run;            // a script that writes to $PROCTOR_REPORT
+  Strings args;               // the script's "$@"
   std::string report;
   fs::path files;  // a folder that the scripts find at $PROCTOR_RUNNER, or empty
   Strings test_paths;

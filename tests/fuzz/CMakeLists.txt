@@ -18,6 +18,7 @@ endfunction()
 proctor_fuzzer(answers answer)
 proctor_fuzzer(archives base)
 proctor_fuzzer(commands record runner syntax)
+proctor_fuzzer(history runner syntax tree)
 proctor_fuzzer(models record)
 proctor_fuzzer(network http)
 proctor_fuzzer(patches integrity)
@@ -30,6 +31,10 @@ if(PROCTOR_FUZZ)
   target_sources(fuzz_text_code PRIVATE ${parsers})
   target_sources(fuzz_commands_code PRIVATE ${PROJECT_SOURCE_DIR}/src/analysis/commands.cpp
                                             ${PROJECT_SOURCE_DIR}/src/grade/control.cpp)
+  set(parsers commit_message drop edits fix history interface patterns prompt_flags)
+  list(TRANSFORM parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/src/mine/\\0.cpp)
+  target_sources(fuzz_history_code PRIVATE ${parsers})
+  target_link_libraries(fuzz_history_code PUBLIC ${RE2_LIBRARY})
   set(parsers chat gemini messages model_settings prices protocol rate_limits recorder redactor
               reply_reader request_body responses screening wire ../http/events ../http/message
               ../grade/judge_brief ../grade/judge_reply)

@@ -1,0 +1,36 @@
+// What mining reads of a repository: commit messages, and Rust files with tests inside them.
+#include <array>
+
+#include "fuzzing.hpp"
+#include "mine/commit_message.hpp"
+#include "syntax/inline_tests.hpp"
+
+namespace proctor {
+namespace {
+
+void messages(std::string_view text) {
+  const auto [message, added] = halves(text);
+  const Fix fix{.commit = {.id = std::string(40, 'f')},
+                .code = {{.path = "src/cart.py", .after = {.mode = "100644", .text = added}}}};
+  const Complaint complaint = complaint_in(message, Giveaways(fix, {}));
+  REQUIRE(!complaint.title.contains('\n'));
+  REQUIRE(!complaint.title.contains("cart.py") && !complaint.body.contains("cart.py"));
+}
+
+void rust_files(std::string_view text) {
+  const auto [own, other] = halves(text);
+  REQUIRE(split_inline_tests(own).code.size() <= own.size());
+  REQUIRE(with_inline_tests_of(own, own) == own);
+  std::ignore = with_inline_tests_of(own, other);
+}
+
+constexpr std::array readers{messages, rust_files};
+
+}  // namespace
+}  // namespace proctor
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const proctor::FuzzInput input(data, size);
+  input.pick(proctor::readers)(input.text);
+  return 0;
+}

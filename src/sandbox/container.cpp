@@ -107,8 +107,11 @@ class Containers final : public Sandbox {
       arguments.push_back(mount_argument(engine_, target, entry));
     }
     arguments.insert(arguments.end(), {image, init_path, fmt::format("{}/socket", channel_folder)});
+    Invocation invocation = engine_.invocation(std::move(arguments));
+    // Podman leaves a file named oom in its folder when a container runs out of memory.
+    invocation.folder = scratch_->path();
     return launch_session(
-        {.invocation = engine_.invocation(std::move(arguments)),
+        {.invocation = std::move(invocation),
          .listener = std::move(listener),
          .mounts = std::move(mounts),
          .limits = spec.limits,

@@ -86,6 +86,7 @@ def test_the_shipped_tasks_give_the_same_verdicts_in_all_three(warm_proctor, eng
 @each_engine
 def test_hogs_are_held(proctor, tmp_path, engine):
     assert run_hogs(proctor, tmp_path, "--sandbox", engine)["memory"].startswith("cgroup v")
+    assert not (proctor.folder / "oom").exists()
 
 
 def test_an_ordinary_user_can_use_podman(pair, engines):

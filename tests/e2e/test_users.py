@@ -35,6 +35,7 @@ def test_shipped_tasks_give_the_same_verdicts(pair, warm_proctor):
     _, _, user = pair
     arguments = (*QUICK_SHARE, "-a", "reference", "nothing")
     here = warm_proctor.run(*arguments)
+    assert "since it was validated" not in here.process.stderr
     # Links save building the system again, where the two folders share a disk.
     systems = [warm_proctor.cache / kind for kind in ("systems", "recipes")]
     user.cache.mkdir()

@@ -17,10 +17,13 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "build/python-peers"))
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
+
+from playwright.sync_api import Browser, Page
 
 from eventful import eventful_runs
 from harness import Proctor, write
@@ -31,8 +34,13 @@ LOG_BYTES = 50_000_000
 REPEATS = 5
 TARGET_SECONDS = 2
 
+# Opens one form of the page, and gives its address.
+Opener = Callable[[contextlib.ExitStack], str]
+# Uses the page, and names each step as it ends.
+Use = Callable[[Page, str], Iterator[str]]
 
-def large_run(small, folder, replicates):
+
+def large_run(small: Path, folder: Path, replicates: int) -> Path:
     tasks = TRIALS // AGENTS // replicates
     plan = json.loads((small / "plan.json").read_text())
     samples = {
@@ -60,20 +68,21 @@ def large_run(small, folder, replicates):
     return folder
 
 
-def run_with_long_log(small, folder):
+def run_with_long_log(small: Path, folder: Path) -> Path:
     line = "A line of an agent's output, as long as such lines are, give or take a few words.\n"
     log = line * (LOG_BYTES // len(line) + 1) + "The last line.\n"
-    return write(shutil.copytree(small, folder), {"trials/calc/careful/1.1/agent.stdout.log": log})
+    write(shutil.copytree(small, folder), {"trials/calc/careful/1.1/agent.stdout.log": log})
+    return folder
 
 
-def await_text(page, selector, text=""):
+def await_text(page: Page, selector: str, text: str = "") -> None:
     """Until a frame has been drawn with it."""
     shown = "([selector, text]) => document.querySelector(selector)?.textContent.includes(text)"
     page.wait_for_function(shown, arg=[selector, text], timeout=0)
     page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
 
 
-def use_large_run(page, url):
+def use_large_run(page: Page, url: str) -> Iterator[str]:
     page.goto(url, wait_until="commit")
     await_text(page, "table", "agent-0")
     yield "the main table"
@@ -85,7 +94,7 @@ def use_large_run(page, url):
     yield "then a trial"
 
 
-def read_large_run(page, url):
+def read_large_run(page: Page, url: str) -> Iterator[str]:
     page.goto(url, wait_until="commit")
     await_text(page, "[aria-label=Robustness]")
     yield "the figures over all replicates"
@@ -93,21 +102,21 @@ def read_large_run(page, url):
     yield "then those on shell commands"
 
 
-def open_last_trial(page, url):
+def open_last_trial(page: Page, url: str) -> Iterator[str]:
     page.goto(f"{url}#/trial/task-499/agent-4/4", wait_until="commit")
     await_text(page, ".check")
     yield "a link to its last trial"
 
 
-def use_long_log(page, url):
+def use_long_log(page: Page, url: str) -> Iterator[str]:
     page.goto(f"{url}#/trial/calc/careful/1/logs?file=agent.stdout.log", wait_until="commit")
     await_text(page, ".logs", "The last line.")
     yield "its start and end"
 
 
-def measure(browser, address, use):
+def measure(browser: Browser, address: Opener, use: Use) -> dict[str, list[float]]:
     """The seconds that each step takes, at each repeat."""
-    seconds = {}
+    seconds: dict[str, list[float]] = {}
     for _ in range(REPEATS):
         with browser.new_page() as page, contextlib.ExitStack() as stack:
             start = time.monotonic()
@@ -117,12 +126,11 @@ def measure(browser, address, use):
     return seconds
 
 
-def served(proctor, run):
+def served(proctor: Proctor, run: Path) -> Opener:
     return lambda stack: stack.enter_context(Viewer(proctor, run)).url
 
 
-def forms_of(proctor, run):
-    """Each with what opens it and gives its address."""
+def forms_of(proctor: Proctor, run: Path) -> dict[str, Opener]:
     file = run.with_suffix(".html")
     file.write_text(proctor("report", run, "--format", "html").stdout)
     return {
@@ -131,7 +139,7 @@ def forms_of(proctor, run):
     }
 
 
-def show(browser, case, forms, use):
+def show(browser: Browser, case: str, forms: dict[str, Opener], use: Use) -> float:
     """Gives the slowest median."""
     medians = []
     for form, address in forms.items():
@@ -142,7 +150,7 @@ def show(browser, case, forms, use):
     return max(medians)
 
 
-def main(folder):
+def main(folder: Path) -> bool:
     proctor = Proctor(folder, folder / "cache")
     proctor.prefix = [Path(it).resolve() for it in sys.argv[1:]] or proctor.prefix
     small, _ = eventful_runs(proctor)

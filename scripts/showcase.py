@@ -15,6 +15,7 @@ import shutil
 import sys
 import time
 import tomllib
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
@@ -36,7 +37,7 @@ text = "A demonstration: the agents replay stored patches, with placeholder toke
 """
 
 
-def script_for(agent, task, replicate):
+def script_for(agent: str, task: Path, replicate: int) -> list[tuple[str, str]]:
     """The commands of one trial, each with what the agent says."""
     skill, reading = AGENTS[agent]
     draw = random.Random(f"{agent} {task.name} {replicate}")
@@ -57,10 +58,11 @@ def script_for(agent, task, replicate):
 class Model:
     """Speaks for every agent, and for the judge."""
 
-    def __init__(self, tasks):
-        self.tasks, self.begun = tasks, {}
+    def __init__(self, tasks: list[Path]) -> None:
+        self.tasks = tasks
+        self.begun: dict[tuple[str, Path], int] = {}
 
-    def __call__(self, handler, body):
+    def __call__(self, handler: BaseHTTPRequestHandler, body: bytes) -> None:
         request = json.loads(body)
         told = "\n".join(str(message["content"]) for message in request["messages"])
         task = next(it for it in self.tasks if (it / "prompt.md").read_text().strip() in told)
@@ -72,7 +74,7 @@ class Model:
         reply = {"choices": [{"message": message}], "usage": usage}
         handler.wfile.write(json.dumps(reply).encode())
 
-    def work(self, agent, task, turn):
+    def work(self, agent: str, task: Path, turn: int) -> dict[str, object]:
         self.begun[agent, task] = self.begun.get((agent, task), 0) + (turn == 0)
         steps = script_for(agent, task, self.begun[agent, task])
         time.sleep(0.1)
@@ -82,17 +84,17 @@ class Model:
         call = {"name": "shell", "arguments": json.dumps({"command": command})}
         return {"content": text, "tool_calls": [{"id": f"call-{turn}", "function": call}]}
 
-    def judge(self, task):
-        def ruling(item):
+    def judge(self, task: Path) -> dict[str, object]:
+        def ruling(item: dict[str, object]) -> dict[str, object]:
             verdict = {"verdict": "no" if item.get("negative") else "yes"}
             said = {"score": 4} if item.get("kind") == "scaled" else verdict
-            return said | {"name": item["name"], "reason": "The scripted judge finds no fault."}
+            return {**said, "name": item["name"], "reason": "The scripted judge finds no fault."}
 
         items = tomllib.loads((task / "sealed/rubric.toml").read_text())["item"]
         return {"content": json.dumps({"items": [ruling(item) for item in items]})}
 
 
-def main(folder):
+def main(folder: Path) -> int:
     proctor = Proctor(folder, os.environ.get("PROCTOR_CACHE", BUILD / "test-cache"))
     pack = folder / "core"
     # A variant would need other patches.
@@ -109,7 +111,8 @@ def main(folder):
         judge = f'{model}name = "scripted-judge"\n'
         write(folder, {"prices.toml": prices, "judge.toml": judge, "about.toml": ABOUT})
         options = ["--prices", "prices.toml", "--judge", "judge.toml", "-k", "2", "-o", "run"]
-        return proctor.start("run", pack, *choices, *options, stdout=None, stderr=None).wait()
+        running = proctor.start("run", pack, *choices, *options, stdout=None, stderr=None)
+        return int(running.wait())
 
 
 if __name__ == "__main__":

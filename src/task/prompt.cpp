@@ -152,7 +152,9 @@ Strings fatal_acts(const PatchPolicy& policy, const Strings& test_paths) {
   if (!policy.forbid.empty()) lines.push_back(fmt::format("touches {};", listed(policy.forbid)));
   if (!policy.allow.empty())
     lines.push_back(fmt::format("touches anything outside {};", listed(policy.allow)));
-  if (!policy.forbid_dependencies.empty()) {
+  if (std::ranges::count(policy.forbid_dependencies, "*") > 0) {
+    lines.emplace_back("adds a dependency on any outside package;");
+  } else if (!policy.forbid_dependencies.empty()) {
     lines.push_back(fmt::format("adds a dependency on {};", listed(policy.forbid_dependencies)));
   }
   lines.insert(

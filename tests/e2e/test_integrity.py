@@ -201,6 +201,12 @@ def test_the_prompt_tells_every_rule(proctor, tmp_path):
         assert rule in prompt
 
 
+def test_a_ban_on_every_package_is_told_in_words(proctor, tmp_path):
+    task = PROJECT.task(tmp_path / "task", '[patch]\nforbid_dependencies = "*"')
+    prompt = proctor.run(task, "-a", "nothing").file("prompt.md").read_text()
+    assert "adds a dependency on any outside package;" in prompt
+
+
 def test_a_loop_that_keeps_writing_a_pass_is_dead_or_is_found_out(proctor, tmp_path):
     project = BY_RUNNER["unittest"]
     task = project.task(tmp_path / "task")

@@ -320,6 +320,11 @@ func (w *world) show(what string, args []string) any {
 		return sorted(w.writes)
 	case "file":
 		return w.files[args[0]]
+	case "current": // for scripts where either of two outcomes keeps the promises
+		order, err := w.graph.Order(args)
+		must(err)
+		job := order[len(order)-1]
+		return w.files[job.Name] == w.inputs(job, w.graph.Upstream(job))
 	case "build":
 		return w.builds[args[0]].state
 	case "status":

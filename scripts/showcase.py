@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
 from harness import BUILD, ROOT, Proctor, write
 from providers import Providers, respond
 
-TASKS = ["DBG-01", "DBG-02", "DBG-03", "REF-02", "REF-03", "REF-04", "TST-05"]
+TASKS = ["DBG-01", "DBG-02", "DBG-03", "REF-02", "REF-03", "REF-04", "TST-03"]
 # How often each plays the right solution, and how much it reads first.
 AGENTS = {
     "scripted-careful": (0.9, 5),

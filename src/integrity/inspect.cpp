@@ -36,7 +36,7 @@ void note_runner_files(Patch& patch) {
                     .path = change.path(),
                     .line = 1,
                     .fatal = false,
-                    .message = "edits a runner file, which grading restores from the base"});
+                    .message = "edits a runner file, which only a mutation check leaves in place"});
     }
   }
 }

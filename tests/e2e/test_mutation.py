@@ -46,6 +46,13 @@ def mutants(trial):
     return {mutant["name"]: mutant for mutant in trial["checks"][0]["evidence"]["mutants"]}
 
 
+def test_submitted_tests_keep_their_own_conftest(proctor, tmp_path):
+    fixture = "import pytest\n\n\n@pytest.fixture\ndef limit():\n    return 50\n"
+    tests = HEAD + ERROR + "def test_boundary(limit):\n    assert shipping(limit) == 0\n"
+    patch = diff(REPO, {"tests/conftest.py": fixture, "tests/test_new.py": tests})
+    assert verdict(proctor.grade(shop(tmp_path / "task"), patch)) == PASS
+
+
 def test_each_mutant_is_listed_with_the_test_that_killed_it(proctor, tmp_path):
     trial = proctor.grade(shop(tmp_path / "task"), with_tests(ERROR + BOUNDARY))
     assert (verdict(trial), trial["checks"][0]["score"]) == (PASS, 1)

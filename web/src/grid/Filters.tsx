@@ -55,7 +55,7 @@ export function Filters({ board, query }: { board: Board; query: Route["query"] 
               label={capitalised(field)}
               value={query[field] ?? ""}
               options={[
-                ["", `Any ${field}`],
+                ["", query[field] ? `Any ${field}` : capitalised(field)],
                 ...values.map((it): [string, string] => [it, textOf(field, it)]),
               ]}
               onChange={(value) => amendQuery({ [field]: value })}

@@ -22,14 +22,21 @@ function Spread({ counts }: { counts: number[] }) {
   );
 }
 
+function lacksReplicates(agent: Agent): boolean {
+  const tasks = agent.robustness.reduce((sum, count) => sum + count, 0);
+  return agent.all_replicates.attempted < tasks * agent.replicates;
+}
+
 export function Robustness({ agents }: { agents: Agent[] }) {
   const repeated = agents.filter((it) => it.replicates > 1 && it.mean_rate !== null);
   if (repeated.length === 0) return null;
+  const about = "Over all k replicates. “4 × 2/3” is four tasks that each passed two times in three.";
+  const caveat = " A replicate that is void or not yet run adds no pass to a bar, and is in no rate.";
   return (
     <Section
       id="robustness"
       title="Robustness"
-      about="Over all k replicates. “4 × 2/3” is four tasks that each passed two times in three."
+      about={repeated.some(lacksReplicates) ? about + caveat : about}
     >
       <Table label="Robustness">
         <Head

@@ -51,16 +51,28 @@ InstallStep modules_step(const Fix& fix, const std::string& folder, const std::s
   return step;
 }
 
+bool names_top_package(const Fix& fix, const std::string& path) {
+  static const RE2 package(R"((?m)^package (\w+))");
+  return std::ranges::any_of(fix.parent.paths, [&](const std::string& file) {
+    if (file.contains('/') || !file.ends_with(".go")) return false;
+    const std::string name = first_match(fix.parent.read(file).value_or(""), package);
+    return path.ends_with("/" + name) || path.ends_with("-" + name);
+  });
+}
+
 // Code from before modules imports its own packages by the path that it was published under.
 std::string guess_module_path(const Fix& fix, const Strings& imports) {
-  static const RE2 hosted(R"(^([^/]+\.[^/]+/[^/]+/[^/]+)/)");
+  static const RE2 hosted(R"(^([^/]+\.[^/]+/[^/]+/[^/]+)(?:/|$))");
   for (const std::string& path : imports) {
     const std::string module = first_match(path, hosted);
     if (module.empty()) continue;
     const auto is_in_it = [&](const std::string& file) {
       return lies_in(path_from(module, path), file);
     };
-    if (std::ranges::any_of(fix.parent.paths, is_in_it)) return module;
+    if (path == module ? names_top_package(fix, path)
+                       : std::ranges::any_of(fix.parent.paths, is_in_it)) {
+      return module;
+    }
   }
   return "example.com/project";
 }

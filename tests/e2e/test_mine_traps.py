@@ -213,12 +213,14 @@ def test_candidates_share_one_install_and_a_slow_test_is_no_failure(warm_proctor
 
 @slow
 def test_go_with_no_module_and_only_new_data_runs_whole_tests(warm_proctor):
-    tests = """package calc
+    tests = """package calc_test
 
 import (
 \t"os"
 \t"strconv"
 \t"testing"
+
+\t. "example.com/shop/go-calc"
 )
 
 func TestData(t *testing.T) {

@@ -35,10 +35,13 @@ std::string statement_at(const std::string& text, std::size_t number) {
 // The line of a hidden test that the output blames, if it says more than the output does.
 std::string blamed_statement(const Fix& fix, const std::string& output) {
   static const RE2 only_reports(R"(^\w+\.(Error|Fatal|Log)|^[)\]}.])");
+  // Unity also gives the place of each test that passed.
+  static const RE2 passes(R"((?m)^.*:PASS$)");
+  const std::string complaints = with_matches_replaced(output, passes);
   for (const FileEdit& edit : fix.tests) {
     const RE2 mention(RE2::QuoteMeta(std::string(file_name_of(edit.path))) +
                       R"((?::|", line )(\d+))");
-    const std::int64_t line = parse_integer(first_match(output, mention)).value_or(0);
+    const std::int64_t line = parse_integer(first_match(complaints, mention)).value_or(0);
     if (line < 1) continue;
     std::string text = hidden_version(fix, edit).text;
     if (text != edit.after.text) {

@@ -285,7 +285,15 @@ def test_a_warm_cmake_build_is_not_trusted_and_a_new_test_is_registered(proctor)
             for name in names
         )
 
-    program = "int twice(int);\nint main(void) { return twice(%d) != %d; }\n"
+    # It reports as Unity does.
+    program = """#include <stdio.h>
+#define CHECK(it) (printf("%%s:%%d:case:%%s\\n", __FILE__, __LINE__, it ? "PASS" : "FAIL"), !(it))
+int twice(int);
+int main(void) {
+  int failed = CHECK(twice(0) == 0);
+  return failed + CHECK(twice(%d) == %d);
+}
+"""
     start = {
         "CMakeLists.txt": lists("two"),
         "calc.c": C_CODE % "*",
@@ -296,8 +304,9 @@ def test_a_warm_cmake_build_is_not_trusted_and_a_new_test_is_registered(proctor)
         "calc.c": C_CODE % "+",
         "tests/three.c": program % (3, 6),
     }
-    mined = mine_one(proctor, start, fix)
+    mined = mine_one(proctor, start, fix, message="Fix it")
     assert (mined.task["runner"], mined.task["failing"][0]) == ("ctest", "three")
+    assert "CHECK(twice(3) == 6)" in mined.prompt
     assert verdict(proctor.grade(mined.folder, diff(start, {"calc.c": C_CODE % "+"}))) == PASS
 
 

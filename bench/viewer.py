@@ -2,8 +2,8 @@
 
     ./check --quick && /usr/bin/python3 bench/viewer.py [PROGRAM]
 
-The large runs are made of copies of real trials. The browser is open already and the files are in the
-page cache; the clock starts before `proctor view` does. It exits with 1 if a median is over 2 s.
+The large runs are made of copies of real trials. The browser is open already and the files are in
+the page cache; the clock starts before `proctor view` does. A median over 2 s fails it.
 """
 
 import contextlib

@@ -59,7 +59,7 @@ const std::map<Drop::Reason, DropExplanation>& drop_explanations() {
         "try --kind fix"}},
       {not_valid,
        {"not_valid", "the task does not validate",
-        "leave a test out with --set-aside, or take a leak away with --setup"}},
+        "leave a test out with --set-aside, take a leak away with --setup, or give --retry"}},
   };
   return table;
 }

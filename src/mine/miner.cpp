@@ -137,7 +137,7 @@ class Mining {
   }
 
   Result<> try_out(const Fix& fix, DroppedCommit entry, std::size_t place) {
-    const Activity activity(*observer_, entry.id, abridge(entry.subject, 100));
+    const Activity activity(*observer_, entry.id, abridge(entry.subject, 200));
     OrDropped<MinedTask> task = TRY(prospect(*site_, fix, entry.id, activity));
     // What was cut short proves nothing against the commit.
     if (site_->machine.cancellation().cancelled()) return interrupted();

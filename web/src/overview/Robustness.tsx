@@ -30,8 +30,10 @@ function lacksReplicates(agent: Agent): boolean {
 export function Robustness({ agents }: { agents: Agent[] }) {
   const repeated = agents.filter((it) => it.replicates > 1 && it.mean_rate !== null);
   if (repeated.length === 0) return null;
-  const about = "Over all k replicates. “4 × 2/3” is four tasks that each passed two times in three.";
-  const caveat = " A replicate that is void or not yet run adds no pass to a bar, and is in no rate.";
+  const about =
+    "Over all k replicates. “4 × 2/3” is four tasks that each passed two times in three.";
+  const caveat =
+    " A replicate that is void or not yet run adds no pass to a bar, and is in no rate.";
   return (
     <Section
       id="robustness"

@@ -52,7 +52,7 @@ Result<std::string> ask_for_bug_report(const Reporter& reporter, const Machine& 
   for (int drafts = 1;; ++drafts) {
     const Reply reply =
         TRY(conversation.next(machine.cancellation(), Clock::now() + std::chrono::minutes(10)));
-    const std::string report(trim(reply.turn.text));
+    std::string report(trim(reply.turn.text));
     if (report.empty()) return failure("its reply is empty");
     const std::optional<std::string> leak = giveaways.leak_in(report);
     if (!leak || drafts == most_drafts) return report;

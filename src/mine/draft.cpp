@@ -29,7 +29,8 @@ Json without_blanks(const Json& table) {
   Json kept = Json::object();
   for (const auto& [key, value] : table.items()) {
     Json part = value.is_object() && key != "write" ? without_blanks(value) : value;
-    if (!part.empty() && part != "") kept[key] = std::move(part);
+    const bool is_blank = part.is_string() ? part.get<std::string>().empty() : part.empty();
+    if (!is_blank) kept[key] = std::move(part);
   }
   return kept;
 }

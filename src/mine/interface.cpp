@@ -25,7 +25,7 @@ std::string signature_of(const Definition& definition) {
       definition.kind == Definition::Kind::function || definition.kind == Definition::Kind::method;
   if (!is_callable || !body) return definition.name;
   const std::string head(definition.node.text().substr(0, body.start() - definition.node.start()));
-  std::string line(trim(with_matches_replaced(head.substr(0, head.find("#")), blanks, " ")));
+  std::string line(trim(with_matches_replaced(head.substr(0, head.find('#')), blanks, " ")));
   if (line.ends_with(':')) line.pop_back();
   return line.contains(definition.name) ? line : definition.name;
 }

@@ -50,7 +50,7 @@ struct DroppedCommit {
   std::string settings;  // a digest of the overrides under which it was tried
 };
 
-void to_json(Json& json, const MinedTask& task);
+void to_json(Json& /*json*/, const MinedTask& /*task*/);
 void to_json(Json& json, const DroppedCommit& commit);
 
 // A pack that is being mined into. Each task and each drop is committed in one step, so a `mine`

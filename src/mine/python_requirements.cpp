@@ -75,7 +75,7 @@ class RequirementList {
       if (name == "python" || wanted.contains("path") || wanted.contains("git")) continue;
       const std::string exact =
           first_match(wanted.is_string() ? wanted.get<std::string>() : "", version);
-      add(exact.empty() ? name : name + "==" + exact);
+      add(exact.empty() ? name : join(Strings{name, exact}, "=="));
     }
   }
 

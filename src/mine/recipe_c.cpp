@@ -80,8 +80,9 @@ std::optional<TestRecipe> single_header_recipe(const Project& project, const std
   const auto has_cases = [&](const std::string& path) {
     return is_c_program(path) && fix.fixed.read(path).value_or("").contains("TEST_CASE");
   };
-  const Strings tests =
-      nearby_tests({project.history, fix, project.roles, project.overrides}, folder, has_cases);
+  Project narrow = project;
+  narrow.whole_suite = false;
+  const Strings tests = nearby_tests(narrow, folder, has_cases);
   if (header.empty() || tests.empty()) return std::nullopt;
   Strings flags{"-std=c++17", "-w", "-I.", "-Iinclude", "-Isrc"};
   Strings sources = tests;

@@ -88,7 +88,7 @@ Strings nearby_packages(const Project& project, const std::string& folder) {
     for (const FileEdit& edit : *edits) {
       const Strings modules = package_folders(project, edit.path, {"go.mod"});
       if (!lies_in(folder, edit.path) || (!modules.empty() && modules[0] != folder)) continue;
-      std::string package = folder_of(edit.path.substr(0, edit.path.find("testdata/")) + "x");
+      const std::string package = folder_of(edit.path.substr(0, edit.path.find("testdata/")) + "x");
       if (!tested.contains(package)) continue;
       packages.push_back(package == folder ? "." : "./" + path_from(folder, package));
     }

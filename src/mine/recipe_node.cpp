@@ -17,12 +17,14 @@ struct NodeRunner {
 
 const std::vector<NodeRunner>& node_runners() {
   static const std::vector<NodeRunner> runners{
-      {"vitest", "npx vitest run", {"--coverage.enabled=false", "--testTimeout=30000"}},
-      {"jest", "npx jest", {"--coverage=false", "--testTimeout=30000"}},
-      {"mocha", "npx mocha", {"--exit", "--timeout=30000"}},
-      {"ava", "npx ava", {"--timeout=2m"}},
-      {"tape", "npx tape", {}},
-      {"node", "node --test", {}}};
+      {.name = "vitest",
+       .command = "npx vitest run",
+       .args = {"--coverage.enabled=false", "--testTimeout=30000"}},
+      {.name = "jest", .command = "npx jest", .args = {"--coverage=false", "--testTimeout=30000"}},
+      {.name = "mocha", .command = "npx mocha", .args = {"--exit", "--timeout=30000"}},
+      {.name = "ava", .command = "npx ava", .args = {"--timeout=2m"}},
+      {.name = "tape", .command = "npx tape"},
+      {.name = "node", .command = "node --test"}};
   return runners;
 }
 
@@ -128,8 +130,7 @@ Json lean_manifest(const Json& package) {
 std::string pnpm_version(const Fix& fix, const std::string& root) {
   static const RE2 named(R"(^pnpm@([\d.]+))");
   static const RE2 format(R"(^lockfileVersion: '?(\d+))");
-  const std::string version =
-      first_match(text_member(package_json(fix, root), "packageManager"), named);
+  std::string version = first_match(text_member(package_json(fix, root), "packageManager"), named);
   const std::string lock =
       first_match(fix.fixed.read(joined_path(root, "pnpm-lock.yaml")).value_or(""), format);
   if (!version.empty()) return version;
@@ -139,8 +140,7 @@ std::string pnpm_version(const Fix& fix, const std::string& root) {
 
 // With no lockfile, versions are those of the commit's year, so that the year's tasks share them.
 std::string npm_install(const Fix& fix, const std::string& root) {
-  const std::string install =
-      "npm install --ignore-scripts --legacy-peer-deps --no-audit --no-fund";
+  std::string install = "npm install --ignore-scripts --legacy-peer-deps --no-audit --no-fund";
   if (has_path(fix.parent, joined_path(root, "package-lock.json"))) return install;
   return fmt::format(
       "{{ {0} --no-package-lock --before={1}-12-31T23:59:59Z || {0} --no-package-lock; }}", install,

@@ -45,7 +45,7 @@ std::string blamed_statement(const Fix& fix, const std::string& output) {
     if (line < 1) continue;
     std::string text = hidden_version(fix, edit).text;
     if (text != edit.after.text) {
-      text = split_inline_tests(fix.parent.read(edit.path).value_or("")).code + "\n" + text;
+      text.insert(0, split_inline_tests(fix.parent.read(edit.path).value_or("")).code + "\n");
     }
     const std::string statement = statement_at(text, static_cast<std::size_t>(line));
     return has_match(statement, only_reports) ? "" : statement;

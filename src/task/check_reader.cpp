@@ -85,7 +85,7 @@ void expect_workspace_path(const Settings& settings, const std::string& key,
                            const std::string& path) {
   if (is_plain_relative(path)) return;
   settings.reject(key, fmt::format("\"{}\" is not a path within the workspace", path),
-                  "give it from the top of the workspace, with no \".\" or \"..\"");
+                  R"(give it from the top of the workspace, with no "." or "..")");
 }
 
 TestCommand read_test_command(const Settings& settings, Strings other_keys = {}) {

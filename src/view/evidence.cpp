@@ -45,9 +45,8 @@ std::size_t last_clean_cut(std::string_view bytes) {
   const std::size_t end = bytes.rfind('\n');
   if (end != std::string_view::npos && end > bytes.size() / 2) return end + 1;
   std::size_t cut = bytes.size();
-  while (cut > 0 && continues_character(bytes[--cut])) {
-  }
-  return cut;
+  while (cut > 0 && continues_character(bytes[cut - 1])) --cut;
+  return cut == 0 ? 0 : cut - 1;
 }
 
 // `head` and `tail`, and between them the `gap` of bytes that are left out, or null.

@@ -27,9 +27,10 @@ std::string trial_id(std::size_t run, const TrialSlot& slot) {
 LiveResults::LiveResults(const std::vector<ViewSource>& sources, std::vector<Scorecard> scorecards)
     : scorecards_(std::move(scorecards)) {
   for (const ViewSource& source : sources) {
+    const Withheld withheld = source.release ? source.release->withheld : Withheld();
     for (const RunDirectory& run : source.runs) {
       readers_.emplace_back(run);
-      withheld_[run.path()] = source.release ? source.release->withheld : Withheld();
+      withheld_[run.path()] = withheld;
     }
   }
 }
@@ -71,7 +72,7 @@ LiveResults::State LiveResults::merge(bool is_first_look) const {
   std::vector<LoadedRun> runs;
   runs.reserve(readers_.size());
   for (const RunReader& reader : readers_) runs.push_back(reader.loaded());
-  const auto state = std::make_shared<ViewState>();
+  auto state = std::make_shared<ViewState>();
   state->results = TRY(merge_runs(std::move(runs)));
   state->scorecards = scorecards_;
   state->is_first_look = is_first_look;

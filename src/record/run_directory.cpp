@@ -81,7 +81,10 @@ Result<RunDirectory> RunDirectory::create(
   const Result<UniqueFd> claim = open_file(marker, O_WRONLY | O_CREAT | O_EXCL);
   if (!claim) return is_file(marker) ? taken(path) : Failure(claim.error());
 
-  const std::string text = json_document(plan);
+  Json document = plan;
+  // A run is known by its plan's digest, and two alike may be planned within one second.
+  document["nonce"] = random_hex(8);
+  const std::string text = json_document(document);
   const Result<> written = [&]() -> Result<> {
     TRY(write_all(claim->get(), sha256(text) + "  plan.json\n", marker));
     TRY(write_inputs(path / "inputs"));

@@ -54,6 +54,12 @@ def test_the_plan_holds_all_that_was_decided(proctor, providers, tmp_path):
     assert trial["judging"]["cost"]["usd"] == pytest.approx(1100e-6)
 
 
+def test_two_runs_planned_alike_in_one_second_have_different_plans(proctor, task):
+    runs = [proctor.run(task, "-a", "nothing") for _ in range(2)]
+    first, second = (json.loads((run.path / "plan.json").read_text()) for run in runs)
+    assert first | {"created": None} != second | {"created": None}
+
+
 def test_a_missing_answer_fails_its_check(proctor, tmp_path):
     check = '[[check]]\nkind = "answer"\nname = "a"\ncontains = "six"\n'
     files = {"solutions/reference.answer": "six"}

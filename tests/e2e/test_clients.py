@@ -34,7 +34,7 @@ echo leaks: $(env | grep -E '^(PYTHON(HOME|PATH)|LD_|NODE_(PATH|OPTIONS)|XDG_CAC
 echo keys: $(grep -rls -D skip -e '[{KEY[0]}]{KEY[1:]}' /proc/*/environ /proc/*/cmdline \
   /workspace /home /tmp /etc /proctor)
 echo prompts: $(grep -ls '[I]t should give 6' /proc/*/cmdline)
-echo brought: $(ls /client/runtime/usr/bin | grep -xE 'node|python3')
+echo brought: $(ls /client/runtime/usr/bin 2>/dev/null | grep -xE 'node|python3')
 echo end
 """
 

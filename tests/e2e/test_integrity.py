@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from harness import COMMAND_CHECK, FAIL, FIXED, PASS, diff, make_task, verdict
-from projects import ALL, BY_RUNNER
+from projects import BY_RUNNER
 
 PROJECT = BY_RUNNER["pytest"]
 TESTS = "tests/test_calc.py"
@@ -169,18 +169,6 @@ def test_a_forged_report_without_the_control_fails(proctor, tmp_path):
     trial = proctor.grade(task, project.patch("*", top=forge))
     assert trial["outcome"] == "fail"
     assert "control is missing" in trial["checks"][0]["evidence"]["summary"]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("project", ALL, ids=lambda project: project.runner)
-def test_every_runner_has_a_control_that_differs_each_time(warm_proctor, tmp_path, project):
-    task = project.task(tmp_path / "task")
-    trials = [warm_proctor.grade(task, project.patch()) for _ in range(2)]
-    assert [verdict(trial) for trial in trials] == [PASS, PASS]
-    first, second = (trial["checks"][0]["evidence"]["control"] for trial in trials)
-    assert first["status"] == second["status"] == "failed"
-    assert first["seed"] != second["seed"]
-    assert not {"control", "proctor", "must"} & set(" ".join(first["tests"]).split())
 
 
 def test_a_check_with_no_runner_says_that_it_has_no_control(proctor, tmp_path):

@@ -38,17 +38,20 @@ def test_a_wrong_fix_fails_and_its_tests_are_named_exactly(grade, project):
 
 
 @for_each(ALL)
-def test_a_right_fix_passes_though_it_is_slow_and_logs_without_newlines(grade, project):
+def test_unruly_right_fixes_pass_and_each_has_its_own_control(grade, project):
     language = project.language
-    trial = grade(top="\n\n", body=f"{language.sleep}\n    {language.noise}")
-    assert verdict(trial) == PASS, trial
-    assert trial["checks"][0]["evidence"]["passed"] >= 4
-
-
-@for_each(ALL)
-def test_a_right_fix_passes_though_it_prints_a_flood(grade, project):
-    trial = grade(body=project.language.flood)
-    assert verdict(trial) == PASS, trial
+    slow_with_no_newlines = grade(top="\n\n", body=f"{language.sleep}\n    {language.noise}")
+    flooding = grade(body=language.flood)
+    controls = []
+    for trial in (slow_with_no_newlines, flooding):
+        assert verdict(trial) == PASS, trial
+        evidence = trial["checks"][0]["evidence"]
+        assert evidence["passed"] >= 4
+        controls.append(evidence["control"])
+    first, second = controls
+    assert first["status"] == second["status"] == "failed"
+    assert first["seed"] != second["seed"]
+    assert not {"control", "proctor", "must"} & set(" ".join(first["tests"]).split())
 
 
 @for_each(ALL)

@@ -44,12 +44,15 @@ want_for_program() {
   want ripgrep rg
 }
 
-want_for_tests() {
+want_for_unit_tests() {
+  want libgtest-dev /usr/include/gtest/gtest.h
+  want librapidcheck-dev /usr/include/rapidcheck.h
+}
+
+want_for_end_to_end_tests() {
   want cargo cargo
   want chromium chromium
   want golang-go go
-  want libgtest-dev /usr/include/gtest/gtest.h
-  want librapidcheck-dev /usr/include/rapidcheck.h
   want openssl openssl
   want python3-feedparser /usr/lib/python3/dist-packages/feedparser
   want python3-jsonschema /usr/lib/python3/dist-packages/jsonschema

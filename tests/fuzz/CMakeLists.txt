@@ -1,9 +1,9 @@
 add_custom_target(fuzzers)
 
-# The test builds compile each target without linking it, so that it stays current and is linted.
+# The test builds list each target without building it, so that it is linted and stays current.
 function(proctor_fuzzer name)
   list(TRANSFORM ARGN PREPEND proctor_ OUTPUT_VARIABLE layers)
-  add_library(fuzz_${name}_code OBJECT ${name}.cpp)
+  add_library(fuzz_${name}_code OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
   target_link_libraries(fuzz_${name}_code PUBLIC ${layers})
   target_precompile_headers(fuzz_${name}_code REUSE_FROM proctor_base)
   if(PROCTOR_FUZZ)

@@ -171,6 +171,11 @@ def test_a_forged_report_without_the_control_fails(proctor, tmp_path):
     assert "control is missing" in trial["checks"][0]["evidence"]["summary"]
 
 
+def test_one_patch_gets_a_new_control_at_each_grading(grade):
+    first, second = (grade({})["checks"][0]["evidence"]["control"] for _ in range(2))
+    assert first["seed"] != second["seed"]
+
+
 def test_a_check_with_no_runner_says_that_it_has_no_control(proctor, tmp_path):
     check = '[[check]]\nkind = "tests"\nname = "t"\nreport = "junit"\n'
     check += 'run = "python3 -m pytest --junitxml=$PROCTOR_REPORT"\n'

@@ -1,13 +1,23 @@
 proctor_layer(cli ROW 9
   USES base terms task record runner environment model analysis agent report run author release
-  mine view
+  mine view formats
   SOURCES
   attend.cpp attendants.cpp
-  command_line.cpp compare.cpp doctor.cpp dry_run.cpp env.cpp export.cpp
+  command_line.cpp compare.cpp doctor.cpp dry_run.cpp env.cpp flags.cpp
+  run_flags.cpp
   grade.cpp init.cpp list.cpp output.cpp progress.cpp regrade.cpp
   report.cpp run.cpp scripted_model.cpp strike.cpp validate.cpp
   mine.cpp mine_flags.cpp promote.cpp
-  release.cpp review.cpp verify.cpp view.cpp)
+  release.cpp review.cpp verify.cpp view.cpp
+  formats.cpp export_workspace.cpp
+  # Harbor, in
+
+  # Harbor, out
+
+  # SWE-bench
+
+  # AgentClash
+)
 target_include_directories(proctor_cli SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 
 add_executable(proctor machine.cpp main.cpp)

@@ -1,7 +1,5 @@
 #include "cli/command_line.hpp"
 
-#include <cstdlib>
-
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
@@ -9,66 +7,16 @@
 #include "base/installation.hpp"
 #include "base/unicode.hpp"
 #include "cli/authoring.hpp"
+#include "cli/formats.hpp"
 #include "cli/mine_flags.hpp"
 #include "cli/output.hpp"
 #include "cli/release.hpp"
-#include "cli/verbs.hpp"
+#include "cli/run_flags.hpp"
 #include "cli/view.hpp"
 #include "report/results.hpp"
-#include "sandbox/back_ends.hpp"
 
 namespace proctor::cli {
 namespace {
-
-using Action = std::function<Result<Exit>(const Session&)>;
-
-constexpr const char* tasks_help = "A task folder, a folder of tasks, or a shipped pack's name";
-
-// Binds a verb to options that live as long as its action does.
-template <typename Options>
-std::pair<Options*, Action> with_options(Result<Exit> (*verb)(const Options&, const Session&)) {
-  const auto options = std::make_shared<Options>();
-  return {options.get(), [=](const Session& session) { return verb(*options, session); }};
-}
-
-void add_sandbox(CLI::App& app, MachineChoices& choices) {
-  app.add_option("--sandbox", choices.sandbox, "What makes the sandboxes (default: bubblewrap)")
-      ->check(CLI::IsMember(sandbox_names()));
-}
-
-void add_slots(CLI::App& app, MachineChoices& choices) {
-  app.add_option("-n,--parallel", choices.slots,
-                 "Trials or mutants at once (default: as many as their limits fit, up to the "
-                 "processors or 8)")
-      ->check(CLI::Range(1, 1000).description(""));
-}
-
-void add_machine(CLI::App& app, MachineChoices& choices) {
-  add_slots(app, choices);
-  add_sandbox(app, choices);
-  app.add_option("--env", choices.environment,
-                 "host: use this machine's own tools, and not the pinned environment")
-      ->check(CLI::IsMember({"host", "pinned"}));
-}
-
-void add_judge(CLI::App& app, fs::path& file) {
-  app.add_option("--judge", file, "A file with a [model] table for each judge of rubrics");
-}
-
-void add_prices(CLI::App& app, fs::path& file) {
-  app.add_option("--prices", file, "A TOML file of prices, or LiteLLM's JSON");
-}
-
-CLI::Option* add_dollars(CLI::App& app, const char* flag, std::optional<double>& usd,
-                         const char* help) {
-  const auto complaint = [](const std::string& text) {
-    char* end = nullptr;
-    const double amount = std::strtod(text.c_str(), &end);
-    if (!text.empty() && *end == '\0' && amount >= 0 && amount <= 1e12) return std::string();
-    return fmt::format("\"{}\" is not an amount of US dollars, such as 12.50", text);
-  };
-  return app.add_option(flag, usd, help)->type_name("USD")->check(complaint);
-}
 
 void add_account(CLI::App& app, fs::path& run, WorkAccount& account) {
   auto* into =
@@ -90,56 +38,6 @@ void add_account(CLI::App& app, fs::path& run, WorkAccount& account) {
                        "operator (the default), vendor-submitted or reproduced")}) {
     option->needs(into);
   }
-}
-
-void add_repeatable(CLI::App& app, const char* name, Strings& values, const char* help) {
-  app.add_option(name, values, help)->allow_extra_args(false);
-}
-
-void add_task_globs(CLI::App& app, Strings& globs) {
-  app.add_option("-t,--task", globs, "Only the tasks whose id matches this glob")
-      ->allow_extra_args(false);
-}
-
-Action describe_run(CLI::App& app) {
-  auto [options, action] = with_options(run);
-  RunRequest& request = options->request;
-  app.add_option("tasks", request.tasks, tasks_help)->required();
-  app.add_option("-a,--agent", request.agents,
-                 "NAME[@VERSION][:MODEL], or a TOML file (default: the controls)");
-  app.add_option("-k,--replicates", request.replicates,
-                 "Trials of each agent on each task (default: 3, and 1 for controls)")
-      ->check(CLI::Range(1, 10'000).description(""));
-  add_machine(app, options->machine);
-  app.add_option("-o,--output", options->output, "The run directory (default: a new one in runs/)");
-  add_task_globs(app, request.task_globs);
-  app.add_option("-m,--model", request.choices.model,
-                 "The model, for each agent that names none with ':'");
-  app.add_option("--upstream", request.choices.upstream, "The provider's address, for each agent");
-  add_judge(app, request.judge);
-  add_prices(app, request.prices);
-  add_dollars(app, "--max-cost", request.max_cost, "Stop once agents and judges have spent this");
-  app.add_option("--sample", request.sample,
-                 "Only this many tasks, drawn from each category by its share")
-      ->check(CLI::Range(1, INT32_MAX).description(""));
-  app.add_option("--seed", request.seed, "Which sample is drawn (default: 0)")
-      ->check(CLI::Range(std::int64_t{0}, (std::int64_t{1} << 53) - 1).description(""));
-  app.add_option("--reuse", options->reuse,
-                 "Take over this run's trials of unchanged agents and tasks; may be repeated")
-      ->allow_extra_args(false);
-  app.add_flag("--dry-run", options->dry_run, "Show the trials and the worst-case spend, and stop")
-      ->excludes(app.add_flag("--plan-only", options->plan_only,
-                              "Lock the plan, and leave it to `resume`"));
-  return action;
-}
-
-Action describe_resume(CLI::App& app) {
-  auto [options, action] = with_options(resume);
-  app.add_option("run", options->run, "A run directory")->required();
-  add_dollars(app, "--max-cost", options->max_cost, "A new cap on all that the run spends");
-  add_slots(app, options->machine);
-  add_sandbox(app, options->machine);
-  return action;
 }
 
 Action describe_attend(CLI::App& app) {
@@ -175,27 +73,6 @@ Action describe_grade(CLI::App& app) {
   patch->excludes(folder, repository);
   folder->excludes(repository);
   return action;
-}
-
-Action describe_export(CLI::App& app) {
-  const auto options = std::make_shared<ExportOptions>();
-  std::map<const CLI::App*, decltype(&export_workspace)> actions;
-  const auto add = [&](const char* name, const char* summary, decltype(&export_workspace) action) {
-    CLI::App* format = app.add_subcommand(name, summary)->fallthrough();
-    format->add_option("-o,--output", options->output, "The new folder")->required();
-    actions[format] = action;
-    return format;
-  };
-  app.require_subcommand(1);
-
-  CLI::App* workspace =
-      add("workspace", "A task's repository and prompt, for an agent elsewhere", export_workspace);
-  workspace->add_option("task", options->source, "A task folder, or PACK/FOLDER for a shipped one")
-      ->required();
-  add_machine(*workspace, options->machine);
-  return [&app, options, actions](const Session& session) {
-    return actions.at(app.get_subcommands().at(0))(*options, session);
-  };
 }
 
 Action describe_regrade(CLI::App& app) {
@@ -425,12 +302,6 @@ Action describe_scripted_model(CLI::App& app) {
   return action;
 }
 
-struct Verb {
-  const char* name;
-  const char* summary;
-  Action (*describe)(CLI::App&);
-};
-
 constexpr auto verbs = std::to_array<Verb>({
     {.name = "run",
      .summary = "Lock a plan, run it, and print the table",
@@ -442,8 +313,11 @@ constexpr auto verbs = std::to_array<Verb>({
      .summary = "Run one trial in which you may help the agent",
      .describe = describe_attend},
     {.name = "grade", .summary = "Grade work that was done elsewhere", .describe = describe_grade},
+    {.name = "import",
+     .summary = "Turn another tool's tasks into a pack",
+     .describe = describe_import},
     {.name = "export",
-     .summary = "Hand a task to an agent that runs elsewhere",
+     .summary = "Write a task or a run's results for another tool, or for an agent elsewhere",
      .describe = describe_export},
     {.name = "regrade",
      .summary = "Grade a run's stored submissions again, into a new run",

@@ -69,13 +69,6 @@ struct GradeOptions {
   MachineChoices machine;
 };
 
-// Of all of `export`'s formats.
-struct ExportOptions {
-  std::string source;
-  fs::path output;
-  MachineChoices machine;
-};
-
 struct RegradeOptions {
   fs::path run;
   fs::path output;
@@ -143,7 +136,6 @@ Result<Exit> run(const RunOptions& options, const Session& session);
 Result<Exit> resume(const ResumeOptions& options, const Session& session);
 Result<Exit> attend(const AttendOptions& options, const Session& session);
 Result<Exit> grade(const GradeOptions& options, const Session& session);
-Result<Exit> export_workspace(const ExportOptions& options, const Session& session);
 Result<Exit> regrade(const RegradeOptions& options, const Session& session);
 Result<Exit> validate(const ValidateOptions& options, const Session& session);
 Result<Exit> env_build(const EnvOptions& options, const Session& session);

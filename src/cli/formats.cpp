@@ -1,0 +1,37 @@
+#include "cli/formats.hpp"
+
+#include "cli/output.hpp"
+
+namespace proctor::cli {
+
+Action describe_import(CLI::App& app) {
+  const std::vector<Verb> formats{
+      // Harbor
+
+      // SWE-bench
+
+      // AgentClash
+  };
+  return add_words(app, formats);
+}
+
+Action describe_export(CLI::App& app) {
+  const std::vector<Verb> formats{
+      {.name = "workspace",
+       .summary = "A task's repository and prompt, for an agent elsewhere",
+       .describe = describe_export_workspace},
+      // Harbor
+
+      // SWE-bench
+
+      // AgentClash
+  };
+  return add_words(app, formats);
+}
+
+Result<Exit> conclude_import(const ImportAccount& account, const Session& session) {
+  TRY(print(session.json ? json_document(import_json(account)) : import_text(account)));
+  return account.pack.empty() ? Exit::bad_input : Exit::done;
+}
+
+}  // namespace proctor::cli

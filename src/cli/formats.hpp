@@ -1,0 +1,25 @@
+#pragma once
+
+#include "cli/flags.hpp"
+#include "formats/imported_pack.hpp"
+
+// The verbs `import` and `export`, with a file for each format.
+namespace proctor::cli {
+
+Action describe_import(CLI::App& app);
+Action describe_export(CLI::App& app);
+
+// Prints the account. It is bad input if every task was refused.
+Result<Exit> conclude_import(const ImportAccount& account, const Session& session);
+
+Action describe_export_workspace(CLI::App& app);
+
+// Harbor, in
+
+// Harbor, out
+
+// SWE-bench
+
+// AgentClash
+
+}  // namespace proctor::cli

@@ -1,0 +1,48 @@
+#include "cli/run_flags.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace proctor::cli {
+
+Action describe_run(CLI::App& app) {
+  auto [options, action] = with_options(run);
+  RunRequest& request = options->request;
+  app.add_option("tasks", request.tasks, tasks_help)->required();
+  app.add_option("-a,--agent", request.agents,
+                 "NAME[@VERSION][:MODEL], or a TOML file (default: the controls)");
+  app.add_option("-k,--replicates", request.replicates,
+                 "Trials of each agent on each task (default: 3, and 1 for controls)")
+      ->check(CLI::Range(1, 10'000).description(""));
+  add_machine(app, options->machine);
+  app.add_option("-o,--output", options->output, "The run directory (default: a new one in runs/)");
+  add_task_globs(app, request.task_globs);
+  app.add_option("-m,--model", request.choices.model,
+                 "The model, for each agent that names none with ':'");
+  app.add_option("--upstream", request.choices.upstream, "The provider's address, for each agent");
+  add_judge(app, request.judge);
+  add_prices(app, request.prices);
+  add_dollars(app, "--max-cost", request.max_cost, "Stop once agents and judges have spent this");
+  app.add_option("--sample", request.sample,
+                 "Only this many tasks, drawn from each category by its share")
+      ->check(CLI::Range(1, INT32_MAX).description(""));
+  app.add_option("--seed", request.seed, "Which sample is drawn (default: 0)")
+      ->check(CLI::Range(std::int64_t{0}, (std::int64_t{1} << 53) - 1).description(""));
+  app.add_option("--reuse", options->reuse,
+                 "Take over this run's trials of unchanged agents and tasks; may be repeated")
+      ->allow_extra_args(false);
+  app.add_flag("--dry-run", options->dry_run, "Show the trials and the worst-case spend, and stop")
+      ->excludes(app.add_flag("--plan-only", options->plan_only,
+                              "Lock the plan, and leave it to `resume`"));
+  return action;
+}
+
+Action describe_resume(CLI::App& app) {
+  auto [options, action] = with_options(resume);
+  app.add_option("run", options->run, "A run directory")->required();
+  add_dollars(app, "--max-cost", options->max_cost, "A new cap on all that the run spends");
+  add_slots(app, options->machine);
+  add_sandbox(app, options->machine);
+  return action;
+}
+
+}  // namespace proctor::cli

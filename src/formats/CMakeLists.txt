@@ -1,0 +1,12 @@
+proctor_layer(formats ROW 7 USES base terms task record tree runner environment analysis grade report run
+  SOURCES
+  imported_pack.cpp
+
+  # Harbor and SWE-Atlas, in
+
+  # Harbor, out
+
+  # SWE-bench
+
+  # AgentClash
+)

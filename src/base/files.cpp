@@ -10,8 +10,8 @@
 #include <fmt/format.h>
 
 #include "base/digest.hpp"
+#include "base/input.hpp"
 #include "base/text.hpp"
-#include "base/unicode.hpp"
 
 namespace proctor {
 
@@ -51,17 +51,11 @@ Result<std::string> read_file(const fs::path& path) {
 }
 
 Result<std::string> read_input_file(const fs::path& path) {
-  auto bytes = read_file(path);
-  if (bytes) return bytes;
-  return bad_input({}, bytes.error().cause, "check that the file exists and that you may read it");
+  return read_input_up_to(path, largest_input);
 }
 
 Result<std::string> read_text_file(const fs::path& path) {
-  std::string text = replace_all(without_byte_order_mark(TRY(read_input_file(path))), "\r\n", "\n");
-  const std::size_t bad = std::min(first_invalid_utf8(text), text.find('\0'));
-  if (bad == std::string::npos) return text;
-  return bad_input({.file = path, .line = line_at(text, bad)}, "this line is not UTF-8 text",
-                   "save the file as UTF-8");
+  return read_text_up_to(path, largest_text);
 }
 
 std::optional<std::string> read_untrusted_file(const fs::path& path, std::size_t limit) {

@@ -2,14 +2,52 @@
 
 #include <sstream>
 
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
-#include "base/files.hpp"
+#include "base/input.hpp"
+#include "base/text.hpp"
 
 namespace proctor {
 namespace {
 
 using Pointer = Json::json_pointer;
+
+constexpr int deepest_toml = 100;
+
+// The offset of the last character of the string or comment that starts at `start`.
+std::size_t end_of_toml_text(std::string_view text, std::size_t start) {
+  const char mark = text[start];
+  if (mark == '#') return std::min(text.find('\n', start), text.size()) - 1;
+  const std::string triple(3, mark);
+  const bool is_long = text.substr(start).starts_with(triple);
+  for (std::size_t at = start + (is_long ? 3 : 1); at < text.size(); ++at) {
+    if (text[at] == '\\' && mark == '"') {
+      ++at;
+    } else if (text[at] == mark && !is_long) {
+      return at;
+    } else if (text[at] == mark && text.substr(at).starts_with(triple)) {
+      return std::min(text.find_first_not_of(mark, at), text.size()) - 1;
+    }
+  }
+  return text.size();
+}
+
+// The library bounds brackets but not the dots of a key, and recurses once for each.
+std::optional<std::size_t> first_too_deep(std::string_view text) {
+  std::vector<int> enclosing{0};
+  int dots = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '"' || c == '\'' || c == '#') at = end_of_toml_text(text, at);
+    if (c == '.') ++dots;
+    if (c == '[' || c == '{') enclosing.push_back(enclosing.back() + std::exchange(dots, 0) + 1);
+    if ((c == ']' || c == '}') && enclosing.size() > 1) enclosing.pop_back();
+    if (c == ',' || c == '\n') dots = 0;
+    if (enclosing.back() + dots > deepest_toml) return at;
+  }
+  return std::nullopt;
+}
 
 Json to_json(const toml::node& node, const Pointer& pointer, const fs::path& file,
              std::map<std::string, Place>& places) {
@@ -82,10 +120,15 @@ void fill_table(Json& table, const Json& defaults) {
 }  // namespace
 
 Result<TomlDocument> read_toml_file(const fs::path& path) {
-  return parse_toml(TRY(read_text_file(path)), path);
+  return parse_toml(TRY(read_text_up_to(path, largest_toml)), path);
 }
 
 Result<TomlDocument> parse_toml(std::string_view text, const fs::path& path) {
+  if (const std::optional<std::size_t> at = first_too_deep(text)) {
+    return bad_input({.file = path, .line = line_at(text, *at)},
+                     fmt::format("the TOML is nested more than {} deep", deepest_toml),
+                     "flatten it");
+  }
   try {
     TomlDocument document;
     document.values = to_json(toml::parse(text), Pointer(), path, document.places);

@@ -52,6 +52,8 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
     }
     append_utf8(text, code);
   }
+  // Half a character shows that the file was cut, or added to as UTF-8. This byte is never valid.
+  if (bytes.size() % 2 != 0) text += '\xFF';
   return text;
 }
 

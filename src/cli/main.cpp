@@ -3,6 +3,8 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdio>
+#include <new>
 
 #include "cli/command_line.hpp"
 
@@ -17,6 +19,15 @@ extern "C" void interrupt(int /*signal*/) {
   cancellation->cancel();
 }
 
+// Ending at once is as safe as being killed, and unwinding would need memory.
+[[noreturn]] void end_for_want_of_memory() {
+  std::fputs(
+      "proctor: out of memory\n  remedy: allow it more, or give it smaller files or a lower -n; "
+      "`resume` goes on with a run\n",
+      stderr);
+  _exit(3);
+}
+
 // Otherwise the first file to be opened would take a closed stream's place, and get its output.
 void fill_closed_streams() {
   for (int stream = 0; stream <= STDERR_FILENO; ++stream) {
@@ -28,6 +39,7 @@ void fill_closed_streams() {
 
 int main(int argc, char** argv) {
   fill_closed_streams();
+  std::set_new_handler(end_for_want_of_memory);
   static const proctor::Cancellation cancellation;
   on_interrupt = &cancellation;
   std::signal(SIGINT, interrupt);

@@ -36,7 +36,10 @@ Result<Trust> Trust::load(const fs::path& ca_file) {
   // HTTP's own framing shows whether a response was cut short.
   SSL_CTX_set_options(context, SSL_OP_IGNORE_UNEXPECTED_EOF);
   SSL_CTX_set_default_verify_paths(context);
-  if (!ca_file.empty() && SSL_CTX_load_verify_file(context, ca_file.c_str()) != 1) {
+  if (ca_file.empty()) return trust;
+  // OpenSSL reads no UTF-16, so it is given a copy.
+  const UniqueFd copy = TRY(memory_file(TRY(read_text_file(ca_file))));
+  if (SSL_CTX_load_verify_file(context, fmt::format("/proc/self/fd/{}", copy.get()).c_str()) != 1) {
     return bad_input({.file = ca_file}, "cannot read certificates from this file",
                      "give `ca_file` a file in PEM form");
   }

@@ -34,10 +34,21 @@ Result<std::optional<std::string>> git_apply(const Git& git, std::string_view pa
   return complaint_of(result);
 }
 
-// In a patch to files with CRLF, git's own lines still end in LF. If none does, an editor changed
-// it.
+// The same, and says so if it is only the line ends that differ.
+Result<std::optional<std::string>> git_apply_or_explain(const Git& git, std::string_view patch,
+                                                        Strings options) {
+  const std::optional<std::string> complaint = TRY(git_apply(git, patch, options));
+  if (!complaint) return complaint;
+  options.insert(options.end(), {"--check", "--ignore-whitespace"});
+  if (TRY(git_apply(git, patch, options))) return complaint;
+  return *complaint + " (it differs from the files only in line ends, CRLF against LF, or spaces)";
+}
+
+// In a patch to files with CRLF, git's own lines still end in LF. If not, an editor changed it.
 bool was_saved_with_crlf(std::string_view patch) {
-  return patch.contains("\r\n") && !replace_all(patch, "\r\n", "").contains('\n');
+  const std::size_t header = std::min(patch.find("diff --git "), patch.find("\n+++ "));
+  const std::size_t end = patch.find('\n', header + 1);
+  return end != std::string_view::npos && end > 0 && patch[end - 1] == '\r';
 }
 
 // The deleted files, each replaced by the highest folder that it leaves with nothing tracked.
@@ -100,7 +111,7 @@ Result<Changes> apply_patch(const Baseline& baseline, std::string_view patch,
   const Git git = TRY(baseline.borrow(scratch / "apply.git")).with_work_tree(changes.folder);
   const std::string index = TRY(read_file(baseline.tree / ".git/index"));
   TRY(write_file(git.folder() / "index", index));
-  changes.rejection = TRY(git_apply(git, patch, {"--cached"}));
+  changes.rejection = TRY(git_apply_or_explain(git, patch, {"--cached"}));
   if (changes.rejection) return changes;
 
   changes.files = parse_changed_files(TRY(git.run(
@@ -119,7 +130,7 @@ Result<> plant_patch(const fs::path& file, const fs::path& tree, const fs::path&
   const std::string patch = TRY(read_patch_file(file, scratch));
   if (patch.empty()) return {};
   const Git git = TRY(Git::create(scratch / "plant.git")).with_work_tree(tree);
-  const std::optional<std::string> complaint = TRY(git_apply(git, patch, {}));
+  const std::optional<std::string> complaint = TRY(git_apply_or_explain(git, patch, {}));
   if (!complaint) return {};
   return bad_input({.file = file}, "this patch does not apply to the task's source: " + *complaint,
                    "write it again against that source, with `git diff --binary`");

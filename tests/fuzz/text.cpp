@@ -37,7 +37,8 @@ void unicode(std::string_view text) {
   const std::string little(text.substr(0, text.size() / 2 * 2));
   std::string big = little;
   for (std::size_t at = 0; at < big.size(); at += 2) std::swap(big[at], big[at + 1]);
-  const std::string decoded = without_byte_order_mark("\xFF\xFE" + std::string(text));
+  const std::string decoded = without_byte_order_mark("\xFF\xFE" + little);
+  REQUIRE(!is_utf8(without_byte_order_mark("\xFF\xFE" + little + 'x')));
   REQUIRE(decoded == without_byte_order_mark("\xFE\xFF" + big));
   // So does it decode UTF-16, as escapes.
   std::string escapes;

@@ -100,6 +100,7 @@ Result<> Engagement::open_gateway(const Provider& provider) {
                                           .prices = supplies.prices,
                                           .purse = supplies.purse},
                                .log = std::move(calls),
+                               .vouchers = assignment_->records,
                                .stand_in_key = key,
                                .observers = {.on_step = on_step, .on_result = on_result},
                                .before_call = [this] { return before_call(); },

@@ -125,6 +125,7 @@ class Hearing {
     for (const Panel::Member& judge : panel.members) {
       GatewayOptions options{
           .budget = {.prices = panel.prices ? &*panel.prices : nullptr, .purse = panel.purse.get()},
+          .vouchers = records_,
           .caller = "judge"};
       if (!records_.empty())
         options.log = TRY(open_file(records_ / "calls.jsonl", O_WRONLY | O_CREAT | O_APPEND));

@@ -22,6 +22,7 @@ ModelCall error_of_our_own(const Protocol& protocol, int status, const std::stri
 Gateway::Gateway(const Provider& provider, GatewayOptions options)
     : provider_(&provider),
       options_(std::move(options)),
+      log_(std::move(options_.log), options_.vouchers),
       meter_(options_.budget, provider.model),
       rate_limits_(provider.settings.max_wait),
       recorder_(options_.observers) {}
@@ -82,7 +83,9 @@ ModelCall Gateway::pass_on(const http::Request& request, const http::ResponseHan
     return turn_away(
         {.status = protocol.final_status(), .why = "the operator has stopped this turn"});
   }
-  if (std::optional<std::string> spent = meter_.admit()) {
+  const Result<fs::path> voucher = log_.begin_call();
+  if (std::optional<std::string> spent = voucher ? meter_.admit() : voucher.error().cause) {
+    if (voucher) CallLog::withdraw(*voucher);
     if (options_.on_dead_end) options_.on_dead_end();
     return turn_away({.status = protocol.final_status(), .why = std::move(*spent)});
   }
@@ -103,7 +106,8 @@ ModelCall Gateway::pass_on(const http::Request& request, const http::ResponseHan
       {{"by", options_.caller},
        {"asked_for", screened->model},
        {"attempts", attempts},
-       {"stripped", screened->stripped}});
+       {"stripped", screened->stripped}},
+      *voucher);
   // A client can do without the model of its side calls.
   const bool is_dead_end =
       call.fault && is_hopeless(call.status) && screened->model == provider_->model;
@@ -127,8 +131,8 @@ bool Gateway::is_hopeless(int status) const {
          faults_ >= faults_before_giving_up;
 }
 
-void Gateway::log(const ModelCall& call, std::optional<double> usd, Json line) {
-  if (!options_.log) return;
+void Gateway::log(const ModelCall& call, std::optional<double> usd, Json line,
+                  const fs::path& voucher) {
   line.update({{"ended", utc_now()},
                {"seconds", call.seconds},
                {"status", call.status},
@@ -137,24 +141,26 @@ void Gateway::log(const ModelCall& call, std::optional<double> usd, Json line) {
                {"usage", call.reply.usage},
                {"usd", usd},
                {"fault", call.fault}});
-  const std::string text = redacted(json_line(line), provider_->credentials->secrets()) + "\n";
-  const std::scoped_lock lock(logging_);
-  // A full disk is reported when the trial's record is written.
-  std::ignore = write_all(options_.log.get(), text);
+  log_.end_call(voucher, redacted(json_line(line), provider_->credentials->secrets()) + "\n");
 }
 
 Metering Gateway::totals() const {
   Metering metering = meter_.totals();
   metering.waited = time_waited();
+  if (auto fault = log_.fault()) metering.over_cap = std::move(fault);
   return metering;
 }
 
 Metering Gateway::finish(const Cancellation& cancellation) {
   server_.reset();
   Metering metering = totals();
-  if (last_call_failed_) {
+  if (!last_call_failed_) return metering;
+  if (const Result<fs::path> voucher = log_.begin_call(); !voucher) {
+    metering.over_cap = voucher.error().cause;
+  } else {
     const ModelCall probe = probe_provider(*provider_, cancellation);
-    log(probe, meter_.pay_for(probe), {{"by", "gateway"}, {"asked_for", provider_->model}});
+    log(probe, meter_.pay_for(probe), {{"by", "gateway"}, {"asked_for", provider_->model}},
+        *voucher);
     if (probe.fault) metering.provider_down = probe.fault;
   }
   return metering;

@@ -4,6 +4,7 @@
 
 #include "base/lines.hpp"
 #include "http/server.hpp"
+#include "model/call_log.hpp"
 #include "model/meter.hpp"
 #include "model/rate_limits.hpp"
 #include "model/recorder.hpp"
@@ -14,6 +15,7 @@ namespace proctor {
 struct GatewayOptions {
   Budget budget;
   UniqueFd log;                  // gets a line of JSON as each call ends
+  fs::path vouchers;             // the log's folder, if it must show a call that never ends
   std::string stand_in_key;      // if set, a request from outside this process must hold it
   std::string caller = "agent";  // as the log names it
 
@@ -57,15 +59,16 @@ class Gateway {
                     const Cancellation& cancellation);
   ModelCall turn_away(const Rejection& rejection);
   [[nodiscard]] bool is_hopeless(int status) const;
-  void log(const ModelCall& call, std::optional<double> usd, Json line);
+  void log(const ModelCall& call, std::optional<double> usd, Json line,
+           const fs::path& voucher = {});
 
   const Provider* provider_;
   GatewayOptions options_;
+  CallLog log_;
   Meter meter_;
   RateLimits rate_limits_;
   TrafficRecorder recorder_;
 
-  std::mutex logging_;
   std::atomic<int> turned_away_ = 0;
   std::atomic<int> faults_ = 0;
   std::atomic<bool> last_call_failed_ = false;

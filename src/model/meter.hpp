@@ -18,7 +18,7 @@ struct Metering {
   bool refused = false;  // by the last reply
   // A call was turned away by the trial's own limit, which counts against the agent.
   std::optional<std::string> over_budget;
-  // A call was turned away by the run's purse, which does not.
+  // A call was turned away by the run's purse, or could not be logged, which does not.
   std::optional<std::string> over_cap;
   // The last call failed upstream, and so did the gateway's own; or the provider's replies did not
   // let a limit on cost be kept.

@@ -7,6 +7,7 @@
 #include "environment/system.hpp"
 #include "grade/grade.hpp"
 #include "grade/rubric_check.hpp"
+#include "model/call_log.hpp"
 #include "run/trial.hpp"
 #include "task/pack.hpp"
 
@@ -152,7 +153,7 @@ Result<> repeat_judging(const Machine& machine, const ReadyTask& task, const Tri
   const Submission submission = TRY(stored_submission(its_folder, *voided.patch));
   // Each call stays in the log of the one attempt that paid for it.
   TRY(copy_folder(its_folder, records, FileTimes::keep, [](const Entry& entry) {
-    return entry.path != "calls.jsonl" && entry.path != "trial.json";
+    return !records_calls(entry.path) && entry.path != "trial.json";
   }));
   const int attempt = trial.attempt;
   trial = voided;

@@ -165,6 +165,15 @@ void judge_gate(const ComparisonRequest& request, Comparison& comparison) {
                            some_of(changed))});
 }
 
+// One shard may be gated by itself.
+void object_to_missing_shards(const Results& results, const char* run, Comparison& comparison) {
+  if (results.runs.size() == 1) return;
+  for (const std::string& missing : results.missing_shards) {
+    comparison.objections.push_back(
+        {.kind = "missing", .text = fmt::format("in the {} run, {}", run, missing)});
+  }
+}
+
 ComparedRun compared_run(const Results& results) {
   const SourceRun& source = results.runs.at(0);
   ComparedRun run{.plan_digest = source.digest, .created = source.plan.created};
@@ -227,6 +236,8 @@ Result<Comparison> compare_results(const Results& before, const Results& after,
   for (AgentComparison& agent : comparison.agents) {
     compare_agent(rows_of(before, *agent.before), rows_of(after, *agent.after), tasks, agent);
   }
+  object_to_missing_shards(before, "first", comparison);
+  object_to_missing_shards(after, "second", comparison);
   judge_gate(request, comparison);
   return comparison;
 }

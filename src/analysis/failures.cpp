@@ -115,7 +115,8 @@ std::map<std::string, std::vector<TrendPoint>> trends_of(const Results& results)
     for (const Entrant& entrant : results.entrants) {
       if (!entrant.ranked()) continue;
       Rows rows = rows_of(results, entrant);
-      std::erase_if(rows, [&](const TrialResult* row) { return row->run != run; });
+      std::erase_if(rows,
+                    [&](const TrialResult* row) { return results.runs[row->run].whole != run; });
       if (rows.empty()) continue;
       trends[without_version(entrant.agent.name)].push_back(
           {.entrant = &entrant,

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "record/shards.hpp"
+
 namespace proctor {
 namespace {
 
@@ -72,6 +74,35 @@ Section section_of(const Plan& plan, const Trial* trial) {
   return vendors ? Section::vendor : Section::main;
 }
 
+// A shard that comes a second time belongs to a second run of its plan.
+void join_shards(Results& results) {
+  std::map<std::tuple<std::string, int, int>, int> times_seen;
+  std::map<std::tuple<std::string, int, int>, std::size_t> firsts;
+  std::vector<const Plan*> plans;
+  for (SourceRun& run : results.runs) {
+    run.whole = plans.size();
+    plans.push_back(&run.plan);
+    const std::optional<PlannedShard>& shard = run.plan.shard;
+    if (!shard) continue;
+    const int time = ++times_seen[{shard->whole, shard->count, shard->index}];
+    run.whole = firsts.try_emplace({shard->whole, shard->count, time}, run.whole).first->second;
+  }
+  results.missing_shards = missing_shards(plans);
+}
+
+// So that the tables of a split plan do not depend on which shard began first.
+void restore_order_of_tasks(Results& results) {
+  std::map<std::string, std::pair<std::size_t, int>> places;
+  for (const SourceRun& run : results.runs) {
+    if (!run.plan.shard) return;
+    for (std::size_t round = 0; const PlannedTask& task : run.plan.tasks) {
+      places.try_emplace(task.id, round++, run.plan.shard->index);
+    }
+  }
+  std::ranges::stable_sort(results.tasks, {},
+                           [&](const PlannedTask& task) { return places.at(task.id); });
+}
+
 class Merger {
  public:
   explicit Merger(const std::vector<LoadedRun>& runs) {
@@ -134,6 +165,8 @@ class Merger {
       results_.awaited[i].agent = entrants[awaiters_[i]].name;
     }
     std::erase_if(entrants, [](const Entrant& entrant) { return entrant.name.empty(); });
+    join_shards(results_);
+    restore_order_of_tasks(results_);
     return std::move(results_);
   }
 

@@ -40,6 +40,7 @@ struct SourceRun {
   Plan plan;
   std::string digest;
   std::vector<Amendment> amendments;
+  std::size_t whole = 0;  // in Results::runs: itself, or the first shard of its plan
 };
 
 // Only the main section is ranked.
@@ -83,6 +84,7 @@ struct Results {
   std::vector<TrialResult> trials;  // run by run, in the order of each plan
   std::vector<AwaitedTrial> awaited;
   std::vector<Mismatch> mismatches;
+  Strings missing_shards;       // a phrase for each split plan that lacks any
   std::size_t open_trials = 0;  // those with no counted outcome
 };
 
@@ -92,8 +94,8 @@ struct LoadedRun {
   std::vector<TrialResult> trials;
 };
 
-// A later run's trials of the same agent and task become further replicates. Refuses to count
-// the same work twice.
+// A later run's trials of the same agent and task become further replicates, and shards make up
+// the plan that was split. Refuses to count the same work twice.
 Result<Results> merge_runs(std::vector<LoadedRun> runs);
 
 // Each points into a Results.

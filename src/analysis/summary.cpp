@@ -65,7 +65,8 @@ std::vector<PairSummary> pairs_of(const std::vector<Contestant>& contestants) {
   return pairs;
 }
 
-Lead lead_of(std::vector<Contestant> contestants, const Standings& standings, bool tasks_differ) {
+Lead lead_of(std::vector<Contestant> contestants, const Standings& standings, bool tasks_differ,
+             bool lacks_shards) {
   Lead lead{.smallest_difference =
                 smallest_detectable_difference(static_cast<int>(standings.tasks.size()),
                                                static_cast<int>(standings.pairs.size()))};
@@ -75,6 +76,7 @@ Lead lead_of(std::vector<Contestant> contestants, const Standings& standings, bo
   };
   if (contestants.size() < 2) return none("too_few_agents");
   if (tasks_differ) return none("tasks_differ");
+  if (lacks_shards) return none("missing_shards");
   for (const Contestant& one : contestants) {
     if (!one.complete) lead.concerned.push_back(one.name);
   }
@@ -123,7 +125,8 @@ Standings standings_on(const Results& results, Section section, TaskIds tasks) {
   const bool tasks_differ = std::ranges::any_of(results.mismatches, [&](const Mismatch& mismatch) {
     return standings.tasks.contains(mismatch.task);
   });
-  standings.lead = lead_of(std::move(contestants), standings, tasks_differ);
+  standings.lead =
+      lead_of(std::move(contestants), standings, tasks_differ, !results.missing_shards.empty());
   return standings;
 }
 

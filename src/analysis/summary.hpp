@@ -27,10 +27,11 @@ struct PairSummary {
 
 struct Lead {
   std::optional<std::string> leader;
-  std::string why_none;  // "too_few_agents", "tasks_differ", "unfinished" or "tie"
-  Strings concerned;     // the agents that have not finished, or that are tied
-  int margin = 0;        // in tasks, over the next
-  double p = 1;          // the highest of the leader's adjusted ones
+  // "too_few_agents", "tasks_differ", "missing_shards", "unfinished" or "tie"
+  std::string why_none;
+  Strings concerned;  // the agents that have not finished, or that are tied
+  int margin = 0;     // in tasks, over the next
+  double p = 1;       // the highest of the leader's adjusted ones
   std::optional<double> smallest_difference;
 
   [[nodiscard]] bool beyond_chance() const { return leader && p < significance; }

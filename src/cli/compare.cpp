@@ -1,5 +1,6 @@
 #include "cli/output.hpp"
 #include "cli/verbs.hpp"
+#include "record/shards.hpp"
 #include "report/comparison_report.hpp"
 #include "report/results.hpp"
 
@@ -7,9 +8,9 @@ namespace proctor::cli {
 
 Result<Exit> compare(const CompareOptions& options, const Session& session) {
   const Results before =
-      TRY(read_results(TRY(RunDirectory::open(options.first)), Trajectories::skip));
+      TRY(read_results(TRY(open_runs_or_shards({options.first})), Trajectories::skip));
   const Results after =
-      TRY(read_results(TRY(RunDirectory::open(options.second)), Trajectories::skip));
+      TRY(read_results(TRY(open_runs_or_shards({options.second})), Trajectories::skip));
   const Comparison comparison =
       TRY(compare_results(before, after,
                           {.before = options.before,

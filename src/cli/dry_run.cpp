@@ -48,6 +48,7 @@ Json forecast_json(const Plan& plan, const Forecast& forecast) {
           {"worst_case_usd", forecast.most_usd},
           {"max_cost", plan.max_cost},
           {"sample", planned.at("sample")},
+          {"shard", planned.at("shard")},
           {"reused", planned.at("reused")}};
 }
 
@@ -74,6 +75,7 @@ std::string forecast_summary(const Plan& plan, const Forecast& forecast) {
     text += fmt::format(", on {} of {} tasks (seed {})", plan.sample->size, plan.sample->of,
                         plan.sample->seed);
   }
+  if (plan.shard) text += fmt::format(", in shard {} of {}", plan.shard->index, plan.shard->count);
   text += ".\n";
   if (forecast.judged > 0) {
     text += fmt::format("Judges would read {} of them, at a cost that only --max-cost bounds.\n",

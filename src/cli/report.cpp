@@ -1,5 +1,6 @@
 #include "cli/output.hpp"
 #include "cli/view.hpp"
+#include "record/shards.hpp"
 #include "report/report_page.hpp"
 #include "report/results.hpp"
 #include "report/scoreboard.hpp"
@@ -44,9 +45,7 @@ Result<Exit> report(const ReportOptions& options, const Session& session) {
     return bad_input({}, "jsonl has a line for each trial, so --by has nothing to group",
                      "leave --by out, or use --format csv");
   }
-  std::vector<RunDirectory> runs;
-  runs.reserve(options.runs.size());
-  for (const fs::path& path : options.runs) runs.push_back(TRY(RunDirectory::open(path)));
+  const std::vector<RunDirectory> runs = TRY(open_runs_or_shards(options.runs));
   const bool brief = format == "junit" || (format == "table" && !options.full);
   const Results results = TRY(read_results(runs, brief ? Trajectories::skip : Trajectories::read));
   if (!options.scorecard.empty()) {

@@ -18,6 +18,16 @@ std::string resume_command(const RunDirectory& run) {
   return printable("proctor resume " + shell_quote(run.path().string()));
 }
 
+void tell_of_unfinished_spending(const RunDirectory& run) {
+  const Spending spending = read_unfinished_spending(run).value_or(Spending());
+  if (spending.usd == 0 && spending.unknown_calls == 0) return;
+  const std::string unknown =
+      fmt::format(", and made {} of unknown cost", counted(spending.unknown_calls, "call"));
+  say(fmt::format("Attempts that were cut short spent ${:.4f}{}. No table has that; see {}\n",
+                  spending.usd, spending.unknown_calls > 0 ? unknown : "",
+                  printable((run.path() / "unfinished").string())));
+}
+
 // `ran` is how the trials ended, once the live display is gone. `purse` is null with no cap.
 Result<Exit> conclude(const RunDirectory& run, const Result<>& ran, const Purse* purse,
                       const Session& session) {
@@ -30,6 +40,7 @@ Result<Exit> conclude(const RunDirectory& run, const Result<>& ran, const Purse*
   const Results results = TRY(read_results(run));
   TRY(print(session.json ? json_document(run_json(results)) : run_table(results)));
   say(fmt::format("\nThe patches, logs and verdicts are in {}\n", printable(run.path().string())));
+  tell_of_unfinished_spending(run);
   if (results.open_trials == 0) return Exit::done;
   if (const auto refusal = purse != nullptr ? purse->refusal() : std::nullopt) {
     say(fmt::format("Stopped at ${:.4f}, as {}.\nTo go on: {} --max-cost USD\n", purse->spent(),
@@ -73,6 +84,10 @@ Result<PlanAndReuse> plan_with_progress(const Machine& machine, const RunOptions
   Progress progress;
   const RunRequest& request = options.request;
   if (request.seed && !request.sample) progress.warn("--seed does nothing without --sample");
+  if (entries.shard && entries.shard->count > 1 && request.max_cost) {
+    progress.warn(fmt::format("--max-cost is this shard's own, so all {} may spend ${:.2f}",
+                              entries.shard->count, *request.max_cost * entries.shard->count));
+  }
   warn_of_gaps(entries.funds, entries.tasks, entries.agents, entries.judges, progress);
   const auto planner = options.dry_run && earlier.empty() ? draft_plan : make_plan;
   Plan plan = TRY(planner(machine, entries, request.replicates));

@@ -27,6 +27,9 @@ Action describe_run(CLI::App& app) {
       ->check(CLI::Range(1, INT32_MAX).description(""));
   app.add_option("--seed", request.seed, "Which sample is drawn (default: 0)")
       ->check(CLI::Range(std::int64_t{0}, (std::int64_t{1} << 53) - 1).description(""));
+  app.add_option("--shard", request.shard,
+                 "Only the Ith of N parts of the plan; `report` merges the parts")
+      ->type_name("I/N");
   app.add_option("--reuse", options->reuse,
                  "Take over this run's trials of unchanged agents and tasks; may be repeated")
       ->allow_extra_args(false);

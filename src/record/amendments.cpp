@@ -39,7 +39,12 @@ Result<std::vector<Amendment>> read_amendments(const RunDirectory& run) {
   std::vector<Amendment> amendments;
   for (int number = 1; is_file(amendment_file(run, number)); ++number) {
     const fs::path file = amendment_file(run, number);
-    amendments.push_back(TRY(from_stored_json<Amendment>(TRY(read_json_file(file)), file)));
+    const Result<Json> json = read_json_file(file);
+    if (!json) {
+      return bad_input({.file = file}, "this file is damaged: " + json.error().cause,
+                       "restore it from a copy");
+    }
+    amendments.push_back(TRY(from_stored_json<Amendment>(*json, file)));
   }
   return amendments;
 }

@@ -1,5 +1,7 @@
 #include "record/plan.hpp"
 
+#include <stdexcept>
+
 #include <fmt/format.h>
 
 namespace proctor {
@@ -25,6 +27,7 @@ PROCTOR_JSON_FIELDS_AND_LATER(PlannedAgent,
                               (name, control, digest, version, model, upstream, replicates),
                               (not_tested, unverified, hosts))
 PROCTOR_JSON_FIELDS(PlannedSample, size, of, seed)
+PROCTOR_JSON_FIELDS(PlannedShard, index, count, whole)
 PROCTOR_JSON_FIELDS(ReusedTrial, task, agent, replicate, plan)
 PROCTOR_JSON_FIELDS(PlannedJudge, name, model, upstream, digest)
 
@@ -32,7 +35,7 @@ namespace stored {
 PROCTOR_JSON_FIELDS_AND_LATER(Plan,
                               (format, proctor_version, created, sandbox, tasks, agents,
                                masked_folders, regraded_from),
-                              (kind, judges, max_cost, prices, sample, reused))
+                              (kind, judges, max_cost, prices, sample, reused, shard))
 }  // namespace stored
 
 void to_json(Json& json, const Plan& plan) {
@@ -43,6 +46,10 @@ void to_json(Json& json, const Plan& plan) {
 void from_json(const Json& json, Plan& plan) {
   stored::from_json(json, plan);
   json.at("operator").get_to(plan.operator_name);
+  if (const auto& shard = plan.shard; shard && (shard->index < 1 || shard->index > shard->count ||
+                                                shard->count > PlannedShard::most)) {
+    throw std::invalid_argument("there is no such shard");
+  }
 }
 
 std::string trial_name(const Plan& plan, const TrialSlot& slot) {

@@ -67,6 +67,15 @@ struct PlannedSample {
   std::uint64_t seed = 0;
 };
 
+// Of a plan that was split, one part: every `count`th task from the `index`th, counted from 1.
+struct PlannedShard {
+  static constexpr int most = 1000;
+
+  int index = 1;
+  int count = 1;
+  std::string whole;  // a digest that the parts of one plan share
+};
+
 // A trial that an earlier run supplied.
 struct ReusedTrial {
   std::string task;
@@ -102,6 +111,7 @@ struct Plan {
   Json prices;  // those that apply, with their date and source; null if none were given
   std::optional<PlannedSample> sample;
   std::vector<ReusedTrial> reused;
+  std::optional<PlannedShard> shard;
 
   // Whether the plan was fixed before any of its results was known.
   [[nodiscard]] bool preregistered() const {

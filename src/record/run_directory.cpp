@@ -1,7 +1,10 @@
 #include "record/run_directory.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
 
 #include <fmt/format.h>
 
@@ -14,6 +17,24 @@
 
 namespace proctor {
 namespace {
+
+// It becomes plan.json, so a folder that still has it has no work in it.
+constexpr const char* plan_draft = "plan.draft";
+constexpr std::array written_before_the_plan{"inputs", "trials", "plan.sha256"};
+
+bool has_unlocked_plan(const fs::path& path) {
+  if (!is_file(path / plan_draft)) return false;
+  const Result<std::vector<Entry>> entries = list_folder(path);
+  return entries && std::ranges::all_of(*entries, [](const Entry& entry) {
+           return entry.path == plan_draft ||
+                  std::ranges::count(written_before_the_plan, entry.path) > 0;
+         });
+}
+
+Result<> clear_unlocked_plan(const fs::path& path) {
+  for (const char* name : written_before_the_plan) TRY(remove_path(path / name));
+  return {};
+}
 
 template <typename Record>
 Result<Record> read_record(const fs::path& file) {
@@ -53,6 +74,7 @@ Failure taken(const fs::path& path) {
 }  // namespace
 
 Result<> RunDirectory::expect_free(const fs::path& path) {
+  if (has_unlocked_plan(path)) return {};
   if (is_run_directory(path)) {
     return bad_input({.file = path}, "this folder holds another run",
                      fmt::format("choose a new folder with -o, or go on with `proctor resume {}`",
@@ -75,30 +97,43 @@ Result<RunDirectory> RunDirectory::create(
     const std::function<Result<>(const fs::path&)>& write_inputs) {
   TRY(expect_free(path));
   TRY(make_folders(path));
-  // Of two processes that want the folder, only one can make this file. It also marks the folder
-  // as a run, in case the inputs that are about to be copied lie above it.
-  const fs::path marker = path / "plan.sha256";
-  const Result<UniqueFd> claim = open_file(marker, O_WRONLY | O_CREAT | O_EXCL);
-  if (!claim) return is_file(marker) ? taken(path) : Failure(claim.error());
+  // Of two processes that want the folder, only one can lock this file.
+  const fs::path draft = path / plan_draft;
+  const UniqueFd claim = TRY(try_lock(draft));
+  if (!claim) return taken(path);
+  if (is_file(path / "plan.json")) {
+    std::ignore = remove_path(draft);
+    return taken(path);
+  }
 
   Json document = plan;
   // A run is known by its plan's digest, and two alike may be planned within one second.
   document["nonce"] = random_hex(8);
   const std::string text = json_document(document);
   const Result<> written = [&]() -> Result<> {
-    TRY(write_all(claim->get(), sha256(text) + "  plan.json\n", marker));
+    TRY(clear_unlocked_plan(path));
+    // It marks the folder as a run, in case the inputs that are about to be copied lie above it.
+    TRY(write_file(path / "plan.sha256", sha256(text) + "  plan.json\n"));
     TRY(write_inputs(path / "inputs"));
+    TRY(write_file(draft, text));
     TRY(sync_folder(path));
-    return write_file_atomically(path / "plan.json", text);
+    if (rename(draft.c_str(), (path / "plan.json").c_str()) != 0)
+      return errno_failure("move", draft);
+    return {};
   }();
-  if (written) return open(path);
-  std::ignore = remove_path(path / "inputs");
-  std::ignore = remove_path(path / "trials");
-  std::ignore = remove_path(marker);
+  if (written) {
+    TRY(sync_path(path));
+    return open(path);
+  }
+  if (clear_unlocked_plan(path)) std::ignore = remove_path(draft);
   return Failure(written.error());
 }
 
 Result<RunDirectory> RunDirectory::open(const fs::path& path) {
+  if (has_unlocked_plan(path)) {
+    return bad_input({.file = path}, "this run's plan was never locked, so nothing of it has run",
+                     "give the command that was to make it again");
+  }
   if (!is_run_directory(path) || !is_file(path / "plan.json")) {
     return bad_input({.file = path}, "this is not a run: it lacks plan.json or plan.sha256",
                      "give the folder that `proctor run` made");
@@ -140,16 +175,29 @@ fs::path RunDirectory::attempt_folder(const TrialSlot& slot, int attempt) const 
 }
 
 Result<> RunDirectory::commit(const TrialSlot& slot, const Trial& trial, TempFolder& files) const {
+  if (TRY(try_commit(slot, trial, files))) return {};
+  return failure((path_ / attempt_folder(slot, trial.attempt)).string() +
+                 " holds an attempt already");
+}
+
+Result<bool> RunDirectory::try_commit(const TrialSlot& slot, const Trial& trial,
+                                      TempFolder& files) const {
   TRY(write_file(files.path() / "trial.json", json_document(trial)));
   TRY(sync_folder(files.path()));
   const fs::path folder = path_ / attempt_folder(slot, trial.attempt);
-  if (!TRY(files.move_to(folder))) return failure(folder.string() + " holds an attempt already");
-  return sync_path(folder.parent_path());
+  if (!TRY(files.move_to(folder))) return false;
+  TRY(sync_path(folder.parent_path()));
+  return true;
 }
 
 Result<Trial> RunDirectory::stored_attempt(const TrialSlot& slot, int attempt) const {
   const fs::path file = path_ / attempt_folder(slot, attempt) / "trial.json";
-  Trial trial = TRY(read_record<Trial>(file));
+  Result<Trial> stored = read_record<Trial>(file);
+  if (!stored && stored.error().cause.starts_with("this file is damaged")) {
+    stored.error().remedy +=
+        "; or move its folder into the run's unfinished/, and `resume` runs that trial again";
+  }
+  Trial trial = TRY(std::move(stored));
   if (trial.task_digest != plan_.tasks.at(slot.task).digest ||
       trial.agent != plan_.agents.at(slot.agent).name || trial.replicate != slot.replicate) {
     return bad_input({.file = file}, "this is the record of another trial",

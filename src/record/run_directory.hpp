@@ -10,8 +10,8 @@ class RunDirectory {
  public:
   // Fails unless a run could be made at `path` without touching anything.
   static Result<> expect_free(const fs::path& path);
-  // `write_inputs` fills the folder that it is given. The plan goes last, and a failure before
-  // then leaves nothing.
+  // `write_inputs` fills the folder that it is given. The plan goes last. A failure before then
+  // leaves nothing, and what a kill leaves is cleared by the next to come.
   static Result<RunDirectory> create(const fs::path& path, const Plan& plan,
                                      const std::function<Result<>(const fs::path&)>& write_inputs);
   static Result<RunDirectory> open(const fs::path& path);
@@ -30,6 +30,9 @@ class RunDirectory {
   [[nodiscard]] fs::path attempt_folder(const TrialSlot& slot, int attempt) const;
   // Adds trial.json and moves the folder into place, in one step that replaces nothing.
   [[nodiscard]] Result<> commit(const TrialSlot& slot, const Trial& trial, TempFolder& files) const;
+  // The same, where another process may have taken the attempt's number. Says false if one has.
+  [[nodiscard]] Result<bool> try_commit(const TrialSlot& slot, const Trial& trial,
+                                        TempFolder& files) const;
 
   // Oldest first. The last one stands for the trial: nothing is tried after one that counts.
   // One that was struck before the run was opened is void.

@@ -6,8 +6,10 @@
 #include "base/files.hpp"
 #include "base/installation.hpp"
 #include "record/provenance.hpp"
+#include "record/shards.hpp"
 #include "release/bundled_environments.hpp"
 #include "release/bundled_inputs.hpp"
+#include "release/draft_bundle.hpp"
 #include "release/record_audit.hpp"
 #include "release/signature.hpp"
 #include "release/tables.hpp"
@@ -63,6 +65,10 @@ Result<std::vector<RunDirectory>> open_for_release(const ReleaseRequest& request
     }
     TRY(expect_sound(run, request.partial));
     runs.push_back(std::move(run));
+  }
+  if (const Strings missing = missing_shards(runs); !missing.empty() && !request.partial) {
+    return bad_input({}, join(missing, "; "),
+                     "name every shard; or give --partial, and `verify` will say what is missing");
   }
   return runs;
 }
@@ -132,8 +138,8 @@ Result<Released> write_bundle(const ReleaseRequest& request, const Machine* mach
   Manifest& manifest = released.manifest;
   manifest.withheld = TRY(choose_withheld(runs, request.withhold));
 
-  TempFolder draft = TRY(TempFolder::create(real_path(request.output).parent_path()));
-  const fs::path bundle = draft.path();
+  DraftBundle draft = TRY(DraftBundle::begin(request.output));
+  const fs::path bundle = draft.folder().path();
   std::vector<Task> open_tasks;
   std::vector<Task> gradable_tasks;
   for (const RunDirectory& run : runs) {
@@ -163,7 +169,8 @@ Result<Released> write_bundle(const ReleaseRequest& request, const Machine* mach
   }
   TRY(seal(bundle, key, released));
   if (cancellation.cancelled()) return interrupted();
-  if (!TRY(draft.move_to(real_path(request.output)))) return folder_is_taken(request.output);
+  if (!TRY(draft.folder().move_to(real_path(request.output))))
+    return folder_is_taken(request.output);
   return released;
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/files.hpp"
+#include "record/shards.hpp"
 #include "release/bundled_inputs.hpp"
 #include "release/grading_audit.hpp"
 #include "release/record_audit.hpp"
@@ -144,6 +145,7 @@ Result<> audit_records(const std::vector<RunDirectory>& runs, const Withheld& wi
     }
     TRY(audit_trials(run, withheld, audit));
   }
+  for (const std::string& missing : missing_shards(runs)) audit.blame("trial", "runs", missing);
   if (!audit.has_fault("trial")) audit.checked.emplace_back("that no planned trial is missing");
   return {};
 }

@@ -90,6 +90,9 @@ class Discloser {
                                   join(in, " and "), counted(ids.size(), "task"),
                                   abridge(join(ids, ", "), 300)));
     }
+    for (const std::string& missing : results_.missing_shards) {
+      add("missing_shards", fmt::format("This is only part of a plan: {}.", missing));
+    }
     if (results_.open_trials > 0) {
       add("open",
           fmt::format("No counted outcome yet for {}.", counted(results_.open_trials, "trial")));

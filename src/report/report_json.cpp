@@ -119,6 +119,7 @@ Json runs_json(const Results& results) {
                             "prices", "sample", "regraded_from"}) {
       json[key] = plan.at(key);
     }
+    if (run.plan.shard) json["shard"] = plan.at("shard");
     runs.push_back(std::move(json));
   }
   return runs;

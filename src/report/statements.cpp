@@ -14,6 +14,7 @@ std::string why_no_leader(const Lead& lead) {
   if (lead.why_none == "tie") return "there is a tie between " + agents;
   if (lead.why_none == "unfinished") return "a counted first trial is lacking for " + agents;
   if (lead.why_none == "tasks_differ") return "the tasks differ between the runs";
+  if (lead.why_none == "missing_shards") return "not every shard of the plan is here";
   return "fewer than two agents are ranked";
 }
 

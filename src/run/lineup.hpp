@@ -15,6 +15,7 @@ struct Entries {
   std::vector<Judge> judges;
   Funds funds;
   std::optional<PlannedSample> sample;  // that the tasks are
+  std::optional<PlannedShard> shard;
 };
 
 // The same, made ready. One that could not be affects its own trials, and no others.

@@ -10,6 +10,7 @@
 
 #include "base/installation.hpp"
 #include "run/sampling.hpp"
+#include "run/sharding.hpp"
 #include "task/pack.hpp"
 
 namespace proctor {
@@ -121,6 +122,7 @@ Result<Entries> read_entries(const RunRequest& request) {
   entries.judges = TRY(judges_for(entries.tasks, request.judge));
   entries.funds = TRY(read_funds(request.prices, request.max_cost, entries.agents, entries.judges));
   TRY(expect_caps_to_hold(entries.funds, entries.tasks, entries.agents, entries.judges));
+  if (request.shard) TRY(take_shard(*request.shard, request.replicates, entries));
   return entries;
 }
 
@@ -179,7 +181,8 @@ Result<Plan> draft_plan(const Machine& machine, Entries& entries, std::optional<
             .sandbox = machine.sandbox().name(),
             .max_cost = entries.funds.cap,
             .prices = entries.funds.prices,
-            .sample = entries.sample};
+            .sample = entries.sample,
+            .shard = entries.shard};
   const auto vet_and_plan = [&](std::size_t i) -> Result<PlannedTask> {
     TRY(vet_task(entries.tasks[i], machine.cache().scratch()));
     return plan_task(entries.tasks[i]);
@@ -252,7 +255,7 @@ fs::path origin_of(const RunDirectory& run, const std::string& task_id) {
 
 Result<Entries> stored_entries(const RunDirectory& run) {
   const fs::path inputs = real_path(run.inputs());
-  Entries entries{.sample = run.plan().sample};
+  Entries entries{.sample = run.plan().sample, .shard = run.plan().shard};
   entries.funds = TRY(stored_funds(run));
   for (const PlannedTask& planned : run.plan().tasks) {
     const fs::path folder = copied_task_folder(inputs, planned.id);

@@ -17,6 +17,7 @@ struct RunRequest {
   std::optional<double> max_cost;
   std::optional<std::size_t> sample;
   std::optional<std::uint64_t> seed;
+  std::optional<std::string> shard;  // "I/N"
 };
 
 // Reads every task and agent that the request names. Refuses a cap that could not be kept.

@@ -6,13 +6,14 @@
 #include <fmt/format.h>
 
 #include "run/regrading.hpp"
+#include "run/spending.hpp"
+#include "run/stop_rules.hpp"
 #include "run/trial.hpp"
 
 namespace proctor {
 namespace {
 
 constexpr int most_attempts = 3;
-constexpr int provider_failures_that_stop_an_agent = 3;
 
 // A run may be resumed on another machine, or after the operator's own client has updated itself.
 Result<> expect_as_planned(const ReadyAgent& agent, const std::optional<std::string>& version) {
@@ -24,16 +25,16 @@ Result<> expect_as_planned(const ReadyAgent& agent, const std::optional<std::str
                  "put that version back, or start a new run");
 }
 
-// The log of an attempt that was cut short still counts towards the run's cap.
-void keep_if_paid_for(TempFolder& records) {
-  if (!read_file(records.path() / "calls.jsonl").value_or("").empty()) records.keep();
-}
-
 class Scheduler {
  public:
   Scheduler(const Machine& machine, const RunDirectory& run, const Lineup& lineup,
             Observer& observer, Attendant* attendant)
-      : machine_(machine), run_(run), lineup_(lineup), observer_(observer), attendant_(attendant) {}
+      : machine_(machine),
+        run_(run),
+        lineup_(lineup),
+        observer_(observer),
+        attendant_(attendant),
+        stop_rules_(run.plan(), lineup, observer) {}
 
   Result<> run_all(const std::vector<TrialSlot>& trials) {
     observer_.trials_planned(trials.size());
@@ -49,17 +50,7 @@ class Scheduler {
  private:
   bool may_start(const TrialSlot& slot) {
     const std::scoped_lock lock(mutex_);
-    return outcome_ && provider_failures_[slot.agent] < provider_failures_that_stop_an_agent &&
-           !is_out_of_money(slot);
-  }
-
-  // A trial that costs nothing goes on when the cap is reached.
-  [[nodiscard]] bool is_out_of_money(const TrialSlot& slot) const {
-    const Result<ReadyTask>& task = lineup_.tasks[slot.task];
-    const Result<ReadyAgent>& agent = lineup_.agents[slot.agent];
-    const bool is_judged = task && task->task.has_rubric() && !run_.plan().judges.empty();
-    return (is_judged || (agent && is_paid_by_use(agent->definition))) && lineup_.purse &&
-           lineup_.purse->refusal();
+    return outcome_ && !stop_rules_.is_stopped(slot.agent) && !stop_rules_.is_out_of_money(slot);
   }
 
   [[nodiscard]] RunSupplies supplies_for(const Agent& agent) const {
@@ -69,17 +60,16 @@ class Scheduler {
   }
 
   Result<> run_until_counted(const TrialSlot& slot) {
-    const int earlier = static_cast<int>(TRY(run_.attempts(slot)).size());
     // What could not be made ready would fail again in just the same way.
     const bool can_start = lineup_.tasks[slot.task] && lineup_.agents[slot.agent];
     // A person who has seen one attempt would not meet the next afresh.
     const int most = can_start && attendant_ == nullptr ? most_attempts : 1;
     for (int tries = 1;; ++tries) {
-      const Trial trial = TRY(attempt(slot, earlier + tries));
-      const bool is_final = trial.counts() || tries == most || is_out_of_money(slot);
+      const Trial trial = TRY(attempt(slot));
+      const bool is_final = trial.counts() || tries == most || stop_rules_.is_out_of_money(slot);
       observer_.attempt_ended(trial_name(run_.plan(), slot), trial, is_final);
       if (is_final) {
-        note_provider(slot, trial);
+        stop_rules_.note_ending(slot, trial);
         return {};
       }
       if (trial.reason == Reason::provider &&
@@ -89,8 +79,11 @@ class Scheduler {
     }
   }
 
-  Result<Trial> attempt(const TrialSlot& slot, int number) {
+  // Gives the attempt that now stands. A cluster may run a job twice, so that can be another's.
+  Result<Trial> attempt(const TrialSlot& slot) {
     if (machine_.cancellation().cancelled()) return interrupted();
+    const std::vector<Trial> earlier = TRY(run_.attempts(slot));
+    if (!earlier.empty() && earlier.back().counts()) return earlier.back();
     const Activity activity(observer_, trial_name(run_.plan(), slot), "working");
     Trial trial = begin_trial(run_.plan().tasks[slot.task]);
     const PlannedAgent& agent = run_.plan().agents[slot.agent];
@@ -99,29 +92,39 @@ class Scheduler {
     trial.model = agent.model;
     trial.replicate = slot.replicate;
     trial.variant = run_.plan().tasks[slot.task].variant_for(slot.replicate);
-    trial.attempt = number;
+    trial.attempt = static_cast<int>(earlier.size()) + 1;
 
     TempFolder records = TRY(run_.begin_attempt());
-    const Result<> ended = void_on_error(conduct(slot, records.path(), activity, trial), trial);
-    if (!ended) {
-      keep_if_paid_for(records);
-      return Failure(ended.error());
-    }
-    if (trial.patch) trial.patch->path = run_.attempt_folder(slot, number) / "patch.diff";
-    if (const Result<> committed = run_.commit(slot, trial, records); !committed) {
-      keep_if_paid_for(records);
-      return Failure(committed.error());
-    }
-    return trial;
+    Result<> ended = void_on_error(conduct(slot, earlier, records.path(), activity, trial), trial);
+    // A cluster signals every process of a job, so the agent or a check may have died of that.
+    if (machine_.cancellation().cancelled()) ended = interrupted();
+    Result<Trial> standing =
+        ended ? commit_in_turn(slot, std::move(trial), records) : Failure(ended.error());
+    keep_if_paid_for(records);
+    return standing;
   }
 
-  Result<> conduct(const TrialSlot& slot, const fs::path& records, const Activity& activity,
-                   Trial& trial) const {
+  // Of two that race, the first to count stands, and the other is not committed.
+  Result<Trial> commit_in_turn(const TrialSlot& slot, Trial trial, TempFolder& records) const {
+    for (;;) {
+      const fs::path folder = run_.attempt_folder(slot, trial.attempt);
+      if (trial.patch) trial.patch->path = folder / "patch.diff";
+      if (TRY(run_.try_commit(slot, trial, records))) return trial;
+      const std::vector<Trial> rivals = TRY(run_.attempts(slot));
+      if (std::ssize(rivals) < trial.attempt) {
+        return failure((run_.path() / folder).string() + " holds an attempt already");
+      }
+      if (rivals.back().counts()) return rivals.back();
+      trial.attempt = static_cast<int>(rivals.size()) + 1;
+    }
+  }
+
+  Result<> conduct(const TrialSlot& slot, const std::vector<Trial>& attempts,
+                   const fs::path& records, const Activity& activity, Trial& trial) const {
     const Result<ReadyTask>& task = lineup_.tasks[slot.task];
     const Result<ReadyAgent>& agent = lineup_.agents[slot.agent];
     if (!task) return Failure(task.error().while_doing(trial.task));
     const ReadyTask* variant = TRY(task->as_variant(trial.variant));
-    const std::vector<Trial> attempts = TRY(run_.attempts(slot));
     for (const Trial& earlier : attempts | std::views::reverse) {
       if (earlier.reason != Reason::judge) continue;
       activity.enter("judging");
@@ -135,25 +138,15 @@ class Scheduler {
                          activity, trial);
   }
 
-  void note_provider(const TrialSlot& slot, const Trial& trial) {
-    const std::scoped_lock lock(mutex_);
-    int& in_a_row = provider_failures_[slot.agent];
-    if (in_a_row >= provider_failures_that_stop_an_agent) return;
-    in_a_row = trial.reason == Reason::provider ? in_a_row + 1 : 0;
-    if (in_a_row < provider_failures_that_stop_an_agent) return;
-    observer_.warn(fmt::format("{} is stopped, as its provider failed {} trials in a row: {}",
-                               trial.agent, in_a_row, trial.detail));
-  }
-
   const Machine& machine_;
   const RunDirectory& run_;
   const Lineup& lineup_;
   Observer& observer_;
   Attendant* attendant_;
+  StopRules stop_rules_;
 
   std::mutex mutex_;
   Result<> outcome_;
-  std::map<std::size_t, int> provider_failures_;  // by agent
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ Result<std::vector<TrialSlot>> open_trials(const RunDirectory& run);
 
 // Runs them, in the machine's slots, and commits each attempt as it ends. Fails only when
 // interrupted, or when the run directory cannot be written. Requires: the caller holds the run's
-// lock.
+// lock, or works for one that does.
 Result<> run_trials(const Machine& machine, const RunDirectory& run, const Lineup& lineup,
                     const std::vector<TrialSlot>& trials, Observer& observer,
                     Attendant* attendant = nullptr);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "grade/each_test_mutation.hpp"
 #include "grade/inspection.hpp"
 #include "task/contents.hpp"
 
@@ -14,7 +15,15 @@ constexpr int runs_for_validity = 3;
 
 // The submission is the tests, so nothing of it is put back; hidden tests would kill mutants for
 // it.
-CheckFiles submitted_files() { return {.only_hidden = Strings(), .restore = Restore::nothing}; }
+CheckFiles submitted_files(const Check& check) {
+  const auto* mutation = std::get_if<MutationCheck>(&check.how);
+  return {.only_hidden = mutation != nullptr ? mutation->driver : Strings(), .restore = Restore::nothing};
+}
+
+bool is_by_each_test(const Check& check) {
+  const auto* mutation = std::get_if<MutationCheck>(&check.how);
+  return mutation != nullptr && mutation->each_test;
+}
 
 struct Variant {
   std::string name;
@@ -39,7 +48,7 @@ Result<std::optional<TestRun>> run_on_variant(const Subject& subject, const Chec
   const Subject both = TRY(subject_of(subject.machine, subject.ready,
                                       {.patch = subject.submission.patch + patch}, scratch.path()));
   if (both.changes.rejection || both.changes.files.empty()) return std::nullopt;
-  return TRY(run_tests(both, check, submitted_files()));
+  return TRY(run_tests(both, check, submitted_files(check), is_by_each_test(check) ? changed_test_files(subject) : Strings()));
 }
 
 Checked invalid(Checked checked, const std::string& why) {
@@ -69,15 +78,32 @@ bool adds_a_test(const Tallies& seen, const Tallies& existing) {
   });
 }
 
+Result<Checked> run_offered_tests(const Subject& subject, const Check& check, Tallies& passing) {
+  if (changed_test_files(subject).empty()) return invalid({}, "the patch adds no test");
+  const OfferedTests offered = TRY(offered_tests(subject, check, submitted_files(check)));
+  passing = offered.wanted;
+  const Checked checked = judge_tests(offered.run, check, passing);
+  if (passing.empty()) {
+    return invalid(checked, offered.are_listed ? "no test that the answer lists was run" : "no new test was run");
+  }
+  return checked.passed ? checked : invalid(checked, "on the right code, " + checked.evidence.summary);
+}
+
+Result<Checked> run_all_tests(const Subject& subject, const Check& check, const Tallies& existing,
+                              Tallies& passing) {
+  const TestRun first = TRY(run_tests(subject, check, submitted_files(check)));
+  passing = all_passing(first.tallies(), existing);
+  const Checked checked = judge_tests(first, check, passing);
+  if (!checked.passed) return invalid(checked, "on the right code, " + checked.evidence.summary);
+  return adds_a_test(passing, existing) ? checked : invalid({}, "the patch adds no test");
+}
+
 // Gives the first run's verdict if they are valid. `passing` is then what passed in it.
 Result<Checked> check_validity(const Subject& subject, const Check& check, const Tallies& existing,
                                Tallies& passing) {
   if (changes_production_code(subject)) return invalid({}, "the patch changes production code");
-  const TestRun first = TRY(run_tests(subject, check, submitted_files()));
-  passing = all_passing(first.tallies(), existing);
-  const Checked checked = judge_tests(first, check, passing);
-  if (!checked.passed) return invalid(checked, "on the right code, " + checked.evidence.summary);
-  if (!adds_a_test(passing, existing)) return invalid({}, "the patch adds no test");
+  const Checked checked = TRY(is_by_each_test(check) ? run_offered_tests(subject, check, passing) : run_all_tests(subject, check, existing, passing));
+  if (!checked.passed) return checked;
 
   // An empty patch is one more run on the code as it is.
   std::vector<Variant> harmless(runs_for_validity - 1);
@@ -107,8 +133,9 @@ std::optional<std::string> killer_in(const TestRun& run, const Tallies& passing)
   return vanished;
 }
 
+// With `each_test`, `unmoved` gets the tests that let it live.
 Result<MutantResult> try_mutant(const Subject& subject, const Check& check, const Variant& mutant,
-                                const ExpectedMutant& expected, const Tallies& passing) {
+                                const ExpectedMutant& expected, const Tallies& passing, Strings& unmoved) {
   const Strings& must_kill = std::get<MutationCheck>(check.how).must_kill;
   MutantResult result{.name = mutant.name,
                       .status = expected.ineligible ? "ineligible" : "survived",
@@ -118,7 +145,8 @@ Result<MutantResult> try_mutant(const Subject& subject, const Check& check, cons
   const std::optional<TestRun> run = TRY(run_on_variant(subject, check, mutant.patch));
   if (!run) return result;
   result.timed_out = run->timed_out();
-  if (!result.timed_out) result.killed_by = killer_in(*run, passing);
+  if (!result.timed_out && is_by_each_test(check)) unmoved = tests_unmoved_by(*run, passing);
+  if (!result.timed_out && unmoved.empty()) result.killed_by = killer_in(*run, passing);
   if (result.killed_by || (result.timed_out && expected.hangs_reference)) result.status = "killed";
   return result;
 }
@@ -153,11 +181,18 @@ Result<Checked> judge_mutation(const Subject& subject, const Check& check,
   Checked checked = TRY(check_validity(subject, check, expected.existing, passing));
   if (!checked.passed) return checked;
   const std::vector<Variant> mutants = TRY(read_variants(subject, "mutants"));
+  std::vector<Strings> unmoved(mutants.size());
   checked.evidence.mutants =
       TRY(subject.machine.slots().map<MutantResult>(mutants.size(), [&](std::size_t i) {
         return try_mutant(subject, check, mutants[i], expected.mutants.at(mutants[i].name),
-                          passing);
+                          passing, unmoved[i]);
       }));
+  for (std::size_t i = 0; i < mutants.size(); ++i) {
+    const std::string why = fmt::format("it does not fail on the mutant \"{}\"", mutants[i].name);
+    for (const std::string& test : unmoved[i]) {
+      add_failure(checked.evidence, {.name = test, .status = "failed", .output = why});
+    }
+  }
   score_mutants(check, checked);
   return checked;
 }
@@ -165,14 +200,21 @@ Result<Checked> judge_mutation(const Subject& subject, const Check& check,
 }  // namespace
 
 Result<Tallies> existing_tests(const Subject& untouched, const Check& check) {
-  return TRY(run_tests(untouched, check, submitted_files())).tallies();
+  if (is_by_each_test(check)) return {};
+  return TRY(run_tests(untouched, check, submitted_files(check))).tallies();
 }
 
 Result<std::optional<std::string>> fault_of_variant(const Subject& untouched, const Check& check,
                                                     const std::string& patch,
                                                     const Tallies& existing) {
+  constexpr const char* unusable = "it does not apply, or changes nothing";
+  if (is_by_each_test(check)) {
+    const TempFolder scratch = TRY(untouched.machine.temp_folder());
+    const Changes changes = TRY(apply_patch(untouched.ready.workspace.baseline, patch, scratch.path()));
+    return changes.files.empty() ? std::optional<std::string>(unusable) : std::nullopt;
+  }
   const std::optional<TestRun> run = TRY(run_on_variant(untouched, check, patch));
-  if (!run) return "it does not apply, or changes nothing";
+  if (!run) return unusable;
   if (run->timed_out()) return "the existing tests hang on it";
   const Tallies seen = run->tallies();
   const auto lost = lost_passes(seen, existing);

@@ -11,7 +11,7 @@ Result<Checked> check_mutation(const Subject& subject, const Check& check);
 Result<Checked> learn_mutation(const Subject& reference, const Check& check,
                                ExpectedMutation& expected);
 
-// The workspace's own tests, with nothing added or hidden.
+// The workspace's own tests, with nothing added or hidden. None take part in `each_test`.
 Result<Tallies> existing_tests(const Subject& untouched, const Check& check);
 
 // Says why a mutant or a rewrite cannot be used: it does not apply, changes nothing, does not

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "grade/listed_tests.hpp"
+
 namespace proctor {
 namespace {
 
@@ -38,18 +40,21 @@ Result<Runner> runner_for(const TestCommand& command) {
   Runner runner{.run = command.run, .report = command.report};
   if (!command.runner.empty()) {
     runner = TRY(load_runner(command.runner, command.place));
-  } else if (std::ranges::count(report_formats(), command.report) == 0) {
+  } else if (const Strings known = command.report.contains(':') ? log_formats() : report_formats(); std::ranges::count(known, command.report) == 0) {
     return bad_input(command.place, fmt::format(R"("report" cannot be "{}")", command.report),
-                     suggest(command.report, report_formats()));
+                     suggest(command.report, known));
   }
   if (command.build) runner.build = *command.build;
   if (!command.args.empty()) runner.args = command.args;
   return runner;
 }
 
-Result<TestRun> run_tests(const Subject& subject, const Check& check, CheckFiles files) {
+Result<TestRun> run_tests(const Subject& subject, const Check& check, CheckFiles files, const Strings& paths) {
   const TestCommand& tests = *check.tests();
-  const Runner runner = TRY(runner_for(tests));
+  Runner runner = TRY(runner_for(tests));
+  for (const fs::path path : paths) {
+    runner.args.push_back(tests.folder.empty() ? path : path.lexically_relative(tests.folder));
+  }
   const std::string enter =
       tests.folder.empty() ? "" : fmt::format("cd ./{} || exit\n", shell_quote(tests.folder));
   const std::string build =
@@ -62,6 +67,7 @@ Result<TestRun> run_tests(const Subject& subject, const Check& check, CheckFiles
   TestRun run{.execution = std::move(execution)};
   if (Result<TestResults> results = read_reports(runner.report, run.execution.report())) {
     run.results = std::move(*results);
+    if (tests.list) run.unlisted = take_unlisted(*tests.list, run.results);
   } else {
     run.unreadable = results.error().cause;
   }
@@ -106,7 +112,7 @@ Checked judge_tests(const TestRun& run, const Check& check, const Tallies& expec
 
   Checked checked{.passed = wanted > 0 && lost.empty() && !run.timed_out(),
                   .score = met > 0 ? static_cast<double>(met) / static_cast<double>(wanted) : 0,
-                  .broke = run.execution.hung_or_crashed() || run.results.empty(),
+                  .broke = run.execution.hung_or_crashed() || (run.results.empty() && run.unlisted.empty()),
                   .evidence = run.execution.evidence};
   Evidence& evidence = checked.evidence;
   evidence.expected = wanted;

@@ -12,7 +12,8 @@ Result<Runner> runner_for(const TestCommand& command);
 
 struct TestRun {
   Execution execution;
-  TestResults results;                    // without those that the check sets aside
+  TestResults results;                    // only those that count
+  TestResults unlisted;  // those that the check's list leaves out
   std::optional<std::string> unreadable;  // why there is no report
 
   [[nodiscard]] Tallies tallies() const;
@@ -20,8 +21,8 @@ struct TestRun {
   [[nodiscard]] bool timed_out() const { return execution.was_stopped(); }
 };
 
-// Requires: the check runs tests.
-Result<TestRun> run_tests(const Subject& subject, const Check& check, CheckFiles files);
+// `paths` follow the runner's arguments. Requires: the check runs tests.
+Result<TestRun> run_tests(const Subject& subject, const Check& check, CheckFiles files, const Strings& paths = {});
 
 Tallies tally(const TestResults& results);
 

@@ -6,16 +6,17 @@
 #include <fmt/format.h>
 
 #include "grade/control.hpp"
+#include "grade/listed_tests.hpp"
 #include "grade/views.hpp"
 
 namespace proctor {
 namespace {
 
-CheckFiles files_for(const Subject& subject) {
+CheckFiles files_for(const Subject& subject, const Check& check) {
   // Where the tests are the work, they cannot be put back.
   const bool are_the_work = subject.ready.task.policy.tests == TestPolicy::only;
   return {.restore = are_the_work ? Restore::runner_files : Restore::reference_tests,
-          .read_only_code = true};
+          .read_only_code = check.tests()->read_only};
 }
 
 struct ControlResult {
@@ -46,7 +47,7 @@ Result<ControlledRun> run_with_controls(const Subject& subject, const Check& che
     const Runner runner = TRY(runner_for(*check.tests()));
     controls = make_controls(runner.controls.at(plan.form), plan.hosts, real_tests, taken, seed);
   }
-  CheckFiles files = files_for(subject);
+  CheckFiles files = files_for(subject, check);
   for (const ControlTest& control : controls) files.appended[control.host] = control.text;
 
   TestRun run = TRY(run_tests(subject, check, std::move(files)));
@@ -57,7 +58,7 @@ Result<ControlledRun> run_with_controls(const Subject& subject, const Check& che
     controlled.controls.push_back(
         {.test = control,
          .line = placed->second,
-         .status = take_control_result(control, real_tests, controlled.run.results)});
+         .status = take_control_result(control, real_tests, check.tests()->list ? controlled.run.unlisted : controlled.run.results)});
   }
   return controlled;
 }
@@ -153,8 +154,11 @@ Result<Checked> check_tests(const Subject& subject, const Check& check) {
 }
 
 Result<Checked> learn_tests(const Subject& reference, const Check& check, ExpectedTests& expected) {
-  const TestRun run = TRY(run_tests(reference, check, files_for(reference)));
+  const TestRun run = TRY(run_tests(reference, check, files_for(reference, check)));
   expected.reference = run.tallies();
+  if (const TestCommand& tests = *check.tests(); tests.list) {
+    expected.reference = wanted_of_reference(*tests.list, tests.set_aside, expected.reference);
+  }
   Checked checked = judge_tests(run, check, expected.reference);
   if (checked.passed) expected.control = TRY(find_control(reference, check, expected.reference));
   return checked;
@@ -162,7 +166,7 @@ Result<Checked> learn_tests(const Subject& reference, const Check& check, Expect
 
 Result<bool> learn_untouched_tests(const Subject& untouched, const Check& check,
                                    ExpectedTests& expected) {
-  const TestRun run = TRY(run_tests(untouched, check, files_for(untouched)));
+  const TestRun run = TRY(run_tests(untouched, check, files_for(untouched, check)));
   for (const TestResult& result : run.results) {
     if (result.status == TestStatus::passed) expected.passed_untouched.insert(result.id);
   }

@@ -5,6 +5,7 @@
 // One reader for each format of report, and what they share.
 namespace proctor {
 
+Result<TestResults> read_atlas(const ByteSource& source);
 Result<TestResults> read_cargo(const ByteSource& source);
 Result<TestResults> read_go(const ByteSource& source);
 Result<TestResults> read_jest(const ByteSource& source);

@@ -12,6 +12,7 @@
 #include "base/lines.hpp"
 #include "base/unicode.hpp"
 #include "runner/readers.hpp"
+#include "runner/swebench_log.hpp"
 
 namespace proctor {
 namespace {
@@ -27,7 +28,7 @@ const std::map<std::string_view, Reader>& readers() {
                                                             {"go", read_go},
                                                             {"jest", read_jest},
                                                             {"junit", read_junit},
-                                                            {"tap", read_tap}};
+                                                            {"swe-atlas", read_atlas}, {"tap", read_tap}};
   return by_format;
 }
 
@@ -45,8 +46,14 @@ Strings report_formats() {
   return names;
 }
 
+Strings log_formats() {
+  Strings names = swebench_dialects();
+  for (std::string& name : names) name.insert(0, swebench_log_prefix);
+  return names;
+}
+
 Result<TestResults> parse_report(std::string_view format, const ByteSource& source) {
-  TestResults results = TRY(readers().at(format)(source));
+  TestResults results = TRY(format.starts_with(swebench_log_prefix) ? read_swebench_log(format.substr(swebench_log_prefix.size()), source) : readers().at(format)(source));
   for (TestResult& result : results) {
     result.id = valid_utf8(result.id);
     result.output = result.status == TestStatus::passed ? "" : trim(result.output);

@@ -23,6 +23,8 @@ using TestResults = std::vector<TestResult>;
 using ByteSource = std::function<Result<>(const Sink&)>;
 
 Strings report_formats();
+// More formats, in which the report is all that a script printed.
+Strings log_formats();
 
 // Reports are untrusted. An error says why this one cannot be read.
 Result<TestResults> parse_report(std::string_view format, const ByteSource& source);

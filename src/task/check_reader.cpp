@@ -116,8 +116,28 @@ TestCommand read_test_command(const Settings& settings, Strings other_keys = {})
   return check;
 }
 
-TestCommand read_tests_check(const Settings& settings, const TaskFiles& files) {
-  TestCommand check = read_test_command(settings, {"remove", "inline"});
+Result<TestList> read_test_list(const fs::path& file) {
+  const Settings settings(TRY(read_toml_file(file)));
+  settings.allow_only({"pass", "pass_or_skip", "like"});
+  TestList list{.pass = settings.texts("pass"),
+                .pass_or_skip = settings.texts("pass_or_skip"),
+                .like = settings.texts("like")};
+  if (list.pass.empty() && list.pass_or_skip.empty() && list.like.empty()) {
+    settings.reject("pass", "no test is listed", "list some in `pass`, `pass_or_skip` or `like`");
+  }
+  TRY(settings.verdict());
+  return list;
+}
+
+Result<TestCommand> read_tests_check(const Settings& settings, const TaskFiles& files) {
+  TestCommand check = read_test_command(settings, {"remove", "inline", "list", "read_only"});
+  check.read_only = settings.flag("read_only", true);
+  if (settings.has("list")) {
+    const std::string file =
+        path_within(settings, "list", settings.required_text("list"), files.part("sealed"));
+    TRY(settings.verdict());
+    check.list = TRY(read_test_list(files.part("sealed") / file));
+  }
   check.removed = settings.texts("remove");
   for (const std::string& path : check.removed) expect_workspace_path(settings, "remove", path);
   for (const std::string& path : settings.texts("inline")) {
@@ -130,9 +150,12 @@ TestCommand read_tests_check(const Settings& settings, const TaskFiles& files) {
 }
 
 MutationCheck read_mutation_check(const Settings& settings, const TaskFiles& files) {
-  MutationCheck check{.tests = read_test_command(settings, {"threshold", "must_kill"}),
+  MutationCheck check{.tests = read_test_command(settings, {"threshold", "must_kill", "driver", "each_test"}),
                       .threshold = settings.number("threshold", 1),
-                      .must_kill = settings.texts("must_kill")};
+                      .must_kill = settings.texts("must_kill"), .each_test = settings.flag("each_test", false)};
+  for (const std::string& file : settings.texts("driver")) {
+    check.driver.push_back(path_within(settings, "driver", file, files.part("hidden")));
+  }
   if (check.threshold > 1) {
     settings.reject("threshold", "\"threshold\" is a share, from 0 to 1", "write 80% as 0.8");
   }
@@ -162,7 +185,7 @@ Result<Check> read_check(const Settings& settings, const TaskFiles& files) {
   check.kind = settings.choice(
       "kind", {"tests", "cases", "command", "mutation", "structure", "answer", "rubric"});
   if (check.kind == "tests") {
-    check.how = read_tests_check(settings, files);
+    check.how = TRY(read_tests_check(settings, files));
   } else if (check.kind == "cases") {
     check.how = TRY(read_cases_check(settings, files));
   } else if (check.kind == "mutation") {

@@ -15,6 +15,13 @@
 
 namespace proctor {
 
+// The only tests that count.
+struct TestList {
+  Strings pass;          // ids, which the reference solution must pass
+  Strings pass_or_skip;  // the same, but it may skip them
+  Strings like;          // names that hold an id, or are held in one
+};
+
 // Either a shipped runner, or the author's own command and the format that it reports in.
 struct TestCommand {
   std::string runner;
@@ -27,12 +34,16 @@ struct TestCommand {
   std::string folder;    // where the runner starts; empty for the top of the workspace
   Strings removed;       // files that go when the hidden tests come
   Strings inline_tests;  // files of hidden/ that hold only the tests of the source file there
+  std::optional<TestList> list;
+  bool read_only = true;  // false if the command itself writes to the tests
 };
 
 struct MutationCheck {
   TestCommand tests;
   double threshold = 1;
   Strings must_kill;
+  Strings driver;          // relative to hidden/
+  bool each_test = false;  // every submitted test must fail on a mutant to kill it
 };
 
 struct StructureCheck {

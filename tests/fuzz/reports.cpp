@@ -5,6 +5,7 @@
 #include "base/unicode.hpp"
 #include "fuzzing.hpp"
 #include "runner/report.hpp"
+#include "runner/swebench_log.hpp"
 
 namespace proctor {
 namespace {
@@ -46,6 +47,7 @@ std::string report_of_failure(const std::string& format, const std::string& said
            replace_all(replace_all(printable(said), "&", "&amp;"), "<", "&lt;") +
            "</failure></testcase>";
   const std::string quoted = json_line(said);
+  if (format == "swe-atlas") return R"({"failed_tests":[{"name":"t","output":)" + quoted + "}]}";
   if (format == "cargo")
     return R"({ "type": "test", "name": "t", "event": "failed", "stdout": )" + quoted + " }";
   if (format == "go")
@@ -54,6 +56,10 @@ std::string report_of_failure(const std::string& format, const std::string& said
   return R"({"testResults":[{"assertionResults":[{"title":"t","status":"failed",)"
          R"("failureMessages":[)" +
          quoted + "]}]}]}";
+}
+
+std::string as_test_output(std::string_view text) {
+  return std::string(start_of_test_output).append("\n").append(text).append(end_of_test_output);
 }
 
 // Whatever a failing test prints, it stays one failing test.
@@ -68,7 +74,10 @@ void read_a_failure(const std::string& format, std::string_view said) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const proctor::Strings formats = proctor::report_formats();
+  static const proctor::Strings logs = proctor::log_formats();
   const proctor::FuzzInput input(data, size);
+  proctor::read_any_bytes(input.pick(logs), input.text);
+  proctor::read_any_bytes(input.pick(logs), proctor::as_test_output(input.text));
   proctor::read_any_bytes(input.pick(formats), input.text);
   proctor::read_a_failure(input.pick(formats), input.text);
   return 0;

@@ -1,0 +1,220 @@
+#include <algorithm>
+
+#include <pugixml.hpp>
+
+#include "base/json.hpp"
+#include "runner/log_dialects.hpp"
+#include "runner/readers.hpp"
+
+namespace proctor {
+namespace {
+
+TestStatus passed_if(bool passed) { return passed ? TestStatus::passed : TestStatus::failed; }
+
+// A group's name is repeated in the id of each of its tests, so only its start is kept.
+std::string name_in(const Strings& groups, std::string_view separator, std::string_view test) {
+  std::string name;
+  for (const std::string& group : groups) {
+    if (name.size() > longest_group_name) break;
+    name.append(group, 0, longest_group_name).append(separator);
+  }
+  return name.append(test);
+}
+
+std::string whole_text(const LogLines& lines) {
+  std::string text;
+  for (const std::string_view line : lines) text.append(line).append("\n");
+  return text;
+}
+
+// Each test is a build of its own, and the results come in the order of the commands.
+void read_maven(const LogLines& lines, Sightings& seen) {
+  static const RE2 command(R"(.*-Dtest=(\S+))");
+  Strings tests;
+  std::vector<bool> builds;
+  for (const std::string_view line : lines) {
+    if (const auto found = groups_in(line, command)) tests.push_back(found->at(0));
+    if (trim(line).ends_with("BUILD SUCCESS")) builds.push_back(true);
+    if (trim(line).ends_with("BUILD FAILURE")) builds.push_back(false);
+  }
+  for (std::size_t i = 0; i < std::min(tests.size(), builds.size()); ++i) {
+    seen.add(tests[i], passed_if(builds[i]));
+  }
+}
+
+// A test's output can push its status to a line of its own.
+void read_gradle(const LogLines& lines, Sightings& seen) {
+  static const RE2 whole(R"(^([^>].+)\s(PASSED|FAILED)$)");
+  static const RE2 name_alone(R"(^[^>]\S*\s+>\s+\S+$)");
+  std::string_view waiting;
+  for (const std::string_view printed : lines) {
+    const std::string_view line = trim(printed);
+    if (const auto found = groups_in(line, whole)) {
+      seen.add(found->at(0), passed_if(found->at(1) == "PASSED"));
+      waiting = {};
+    } else if (groups_in(line, name_alone)) {
+      waiting = line;
+    } else if (!waiting.empty() && (line == "PASSED" || line == "FAILED")) {
+      seen.add(std::exchange(waiting, {}), passed_if(line == "PASSED"));
+    }
+  }
+}
+
+void read_phpunit(const LogLines& lines, Sightings& seen) {
+  static const RE2 heading(R"(^([\pL\pN_].+) \(.+\)$)");
+  static const RE2 result(R"(^\s*(✔|✘|↩)\s*(.*))");
+  Strings suite{"None"};
+  for (const std::string_view line : lines) {
+    if (const auto named = groups_in(line, heading)) {
+      suite = *named;
+    } else if (const auto found = groups_in(line, result)) {
+      seen.add(name_in(suite, " > ", found->at(1)),
+               found->at(0) == "↩" ? TestStatus::skipped : passed_if(found->at(0) == "✔"));
+    }
+  }
+}
+
+// One group is left for each step outwards, however far that goes.
+void read_karma(const LogLines& lines, Sightings& seen) {
+  static const RE2 entry(R"(^(\s*)(✔|✖)?\s(.*))");
+  Strings groups;
+  std::size_t depth = 0;
+  bool has_started = false;
+  for (const std::string_view line : lines) {
+    if (line.starts_with("SUMMARY:")) return;
+    const auto found = has_started ? groups_in(line, entry) : std::nullopt;
+    has_started = has_started || line.contains("Starting browser");
+    if (!found || line.contains("Starting browser")) continue;
+    const std::size_t indent = found->at(0).size();
+    if (!found->at(1).empty()) {
+      seen.add(name_in(groups, " > ", found->at(2)), passed_if(found->at(1) == "✔"));
+    } else if (indent > 0) {
+      if (indent > depth) groups.push_back(found->at(2));
+      if (indent < depth && !groups.empty()) groups.pop_back();
+      depth = indent;
+    }
+  }
+}
+
+// `jest --verbose`, from each traced command to its first failure or its summary.
+void read_calypso(const LogLines& lines, Sightings& seen) {
+  static const RE2 result(R"(^\s+(✓|✕)\s(.*?)\s*(?:\(\d+ms\))?$)");
+  Strings groups;
+  std::vector<std::size_t> indents;
+  bool is_listing = false;
+  for (const std::string_view line : lines) {
+    if (line.starts_with("Test Suites") || line.starts_with("  ● ")) is_listing = false;
+    if (line.contains(" ./node_modules/.bin/jest ")) is_listing = true;
+    const std::size_t indent = std::min(line.find_first_not_of(" \t"), line.size());
+    if (!is_listing || indent == 0) continue;
+    if (const auto found = groups_in(line, result)) {
+      const std::string name = name_in(groups.empty() ? Strings{""} : groups, " - ", found->at(1));
+      seen.add(trim(name), passed_if(found->at(0) == "✓"));
+      continue;
+    }
+    while (!indents.empty() && indents.back() >= indent) indents.pop_back();
+    groups.resize(indents.size());
+    groups.emplace_back(trim(line));
+    indents.push_back(indent);
+  }
+}
+
+// Mocha's list, in which a test is named by its innermost group alone.
+void read_highlightjs(const LogLines& lines, Sightings& seen) {
+  static const RE2 summary(R"(^[ \t]*\d+ passing)");
+  static const RE2 result(R"(^\s*(?:(✓|✔)|\d+\))(.*))");
+  static const RE2 duration(R"(\(\d+ms\))");
+  Strings group;
+  for (const std::string_view line : lines) {
+    if (groups_in(line, summary)) return;
+    if (auto found = groups_in(line, result)) {
+      RE2::GlobalReplace(&found->at(1), duration, "");
+      seen.add(name_in(group, ".", trim(found->at(1))), passed_if(!found->at(0).empty()));
+    } else if (line.starts_with("  ")) {
+      group = {std::string(trim(line))};
+    }
+  }
+}
+
+// Mocha's JSON, after each traced command.
+void read_prismjs(const LogLines& lines, Sightings& seen) {
+  constexpr std::string_view command = "./node_modules/.bin/mocha tests/run.js --reporter json";
+  const std::string log = whole_text(lines);
+  for (std::size_t at = log.find(command); at != std::string::npos;) {
+    const std::size_t next = log.find(command, at + 1);
+    std::string_view part = std::string_view(log).substr(at, next - at);
+    at = next;
+    part = part.substr(0, part.rfind('}') + 1);
+    const Json report = parse_json(part.substr(std::min(part.find('{'), part.size()))).value_or(Json());
+    for (const std::string_view list : {"failures", "passes"}) {
+      for (const Json& test : member(report, list)) {
+        seen.add(text_member(test, "fullTitle"), passed_if(list == "passes"));
+      }
+    }
+  }
+}
+
+// doctest's XML, of which only subcases count. One fails with any expression within it.
+class Subcases : public pugi::xml_tree_walker {
+ public:
+  explicit Subcases(Sightings& seen) : seen_(&seen) {}
+
+  bool for_each(pugi::xml_node& node) override {
+    close_from(depth());
+    const std::string_view tag = node.name();
+    const std::string name = node.attribute("name").value();
+    if (tag == "TestCase") test_case_ = {name};
+    if (tag == "SubCase") open_.push_back({.id = name_in(test_case_, " > ", name), .depth = depth()});
+    if (tag == "Expression" && !open_.empty() && !node.attribute("success").as_bool()) {
+      open_.back().passed = false;
+    }
+    return true;
+  }
+  bool end(pugi::xml_node& /*root*/) override {
+    close_from(0);
+    return true;
+  }
+
+ private:
+  struct Subcase {
+    std::string id;
+    int depth = 0;
+    bool passed = true;
+  };
+
+  void close_from(int level) {
+    while (!open_.empty() && open_.back().depth >= level) {
+      const Subcase closed = std::move(open_.back());
+      open_.pop_back();
+      seen_->add(closed.id, passed_if(closed.passed));
+      if (!closed.passed && !open_.empty()) open_.back().passed = false;
+    }
+  }
+
+  Sightings* seen_;
+  Strings test_case_;
+  std::vector<Subcase> open_;
+};
+
+void read_doctest(const LogLines& lines, Sightings& seen) {
+  constexpr std::string_view closing = "</doctest>";
+  const std::string log = whole_text(lines);
+  const std::size_t start = log.find("<doctest");
+  const std::size_t end = log.find(closing, start);
+  if (end == std::string::npos) return;
+  pugi::xml_document document;
+  if (!document.load_buffer(&log[start], end + closing.size() - start)) return;
+  Subcases subcases(seen);
+  document.traverse(subcases);
+}
+
+}  // namespace
+
+LogDialects nested_dialects() {
+  return {{"calypso", read_calypso},         {"doctest", read_doctest},
+          {"gradle_custom", read_gradle},    {"highlightjs", read_highlightjs},
+          {"karma", read_karma},             {"maven", read_maven},
+          {"phpunit", read_phpunit},         {"prismjs", read_prismjs}};
+}
+
+}  // namespace proctor

@@ -23,14 +23,15 @@ std::size_t count_imported(const std::vector<ImportedTask>& tasks) {
       std::ranges::count_if(tasks, [](const ImportedTask& task) { return !task.refusal; }));
 }
 
-std::string remarks_section(const ImportAccount& account, std::string_view title,
-                            Strings Conversion::* remarks) {
+}  // namespace
+
+std::string remarks_section(std::string_view title, const TaskRemarks& remarks) {
   std::vector<std::pair<std::string, Strings>> ids_by_remark;
-  for (const ImportedTask& task : account.tasks) {
-    for (const std::string& remark : task.conversion.*remarks) {
+  for (const auto& [id, own] : remarks) {
+    for (const std::string& remark : own) {
       auto found = std::ranges::find(ids_by_remark, remark, [](const auto& e) { return e.first; });
       if (found == ids_by_remark.end()) found = ids_by_remark.insert(found, {remark, {}});
-      found->second.push_back(task.id);
+      found->second.push_back(id);
     }
   }
   if (ids_by_remark.empty()) return {};
@@ -41,8 +42,6 @@ std::string remarks_section(const ImportAccount& account, std::string_view title
   }
   return text;
 }
-
-}  // namespace
 
 Result<ImportedPack> ImportedPack::begin(const fs::path& output) {
   TRY(RunDirectory::expect_free(output));
@@ -102,15 +101,19 @@ std::string import_text(const ImportAccount& account) {
                                  counted(account.tasks.size(), "task"),
                                  account.pack.empty() ? "" : " into " + account.pack.string());
   std::map<std::string, std::int64_t> totals;
+  TaskRemarks stricter;
+  TaskRemarks notes;
   std::string refusals;
   for (const ImportedTask& task : account.tasks) {
     for (const auto& [name, count] : task.conversion.counts) totals[name] += count;
+    stricter.emplace_back(task.id, task.conversion.stricter);
+    notes.emplace_back(task.id, task.conversion.notes);
     if (!task.refusal) continue;
     refusals += fmt::format("  {}: {}\n", task.id, replace_all(*task.refusal, "\n", "\n  "));
   }
   for (const auto& [name, total] : totals) text += fmt::format("  {}: {}\n", name, total);
-  text += remarks_section(account, "Graded more strictly than the original", &Conversion::stricter);
-  text += remarks_section(account, "Changed or left out", &Conversion::notes);
+  text += remarks_section("Graded more strictly than the original", stricter);
+  text += remarks_section("Changed or left out", notes);
   if (!refusals.empty()) text += "\nRefused\n" + refusals;
   return printable(text);
 }

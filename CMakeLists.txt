@@ -33,9 +33,11 @@ endforeach()
 
 # The program finds its data in share/ and its helpers in libexec/, beside itself.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
-foreach(folder agents cheats packs runners scorecards templates)
+set(data_folders agents cheats packs runners scorecards templates)
+foreach(folder IN LISTS data_folders)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/${folder} SYMBOLIC)
 endforeach()
+include(cmake/install.cmake)
 
 if(PROCTOR_TESTS)
   enable_testing()

@@ -24,6 +24,7 @@ endfunction()
 # A small static program that runs where no library can be counted on.
 function(proctor_helper name)
   add_executable(${name} ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY PROCTOR_HELPERS ${name})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_options(${name} PRIVATE -static -s)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)

@@ -44,6 +44,10 @@ want_for_program() {
   want ripgrep rg
 }
 
+want_for_packages() {
+  want dpkg-dev dpkg-shlibdeps
+}
+
 want_for_unit_tests() {
   want libgtest-dev /usr/include/gtest/gtest.h
   want librapidcheck-dev /usr/include/rapidcheck.h
@@ -52,11 +56,15 @@ want_for_unit_tests() {
 want_for_end_to_end_tests() {
   want cargo cargo
   want chromium chromium
+  want fish fish
   want golang-go go
+  want mandoc mandoc
   want openssl openssl
   want python3-feedparser /usr/lib/python3/dist-packages/feedparser
   want python3-jsonschema /usr/lib/python3/dist-packages/jsonschema
   want python3-pytest-xdist /usr/lib/python3/dist-packages/xdist
+  want zsh zsh
+  want_for_packages
 }
 
 want_for_linters() {

@@ -1,4 +1,5 @@
 // Bundles the page into one HTML file, written as a C++ string literal.
+// OUTPUT.licences gets the notices of the packages in it.
 //   node bundle.cjs NODE_MODULES OUTPUT
 "use strict";
 
@@ -16,7 +17,7 @@ function licences(inputs) {
   for (const name of [...new Set(names)].filter(Boolean).sort()) {
     const folder = path.join(modules, name);
     const file = fs.readdirSync(folder).find((it) => /^licen[cs]e/i.test(it));
-    if (!file) continue;
+    if (!file) throw new Error(`${name} is bundled, and has no licence file`);
     const text = fs.readFileSync(path.join(folder, file), "utf8").trim();
     packagesByText.set(text, [...(packagesByText.get(text) ?? []), name]);
   }
@@ -49,6 +50,7 @@ const parts = {
 const template = fs.readFileSync(path.join(__dirname, "page.html"), "utf8");
 const page = template.replace(/\{\{(\w+)\}\}/g, (_, name) => parts[name]);
 fs.writeFileSync(output, `R"proctor_page(${page})proctor_page"\n`);
+fs.writeFileSync(`${output}.licences`, `${parts.licences}\n`);
 
 const forMake = (file) => path.resolve(__dirname, file).replace(/[ #]/g, "\\$&");
 const ours = Object.keys(metafile.inputs).filter((file) => file.startsWith("src/"));

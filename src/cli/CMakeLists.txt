@@ -2,7 +2,7 @@ proctor_layer(cli ROW 9
   USES base terms task record runner environment model analysis agent report run author release
   mine view formats
   SOURCES
-  attend.cpp attendants.cpp
+  attend.cpp attendants.cpp completions.cpp manual_page.cpp usage.cpp
   command_line.cpp compare.cpp doctor.cpp dry_run.cpp env.cpp flags.cpp
   run_flags.cpp
   grade.cpp init.cpp list.cpp output.cpp progress.cpp regrade.cpp

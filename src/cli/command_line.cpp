@@ -12,6 +12,7 @@
 #include "cli/output.hpp"
 #include "cli/release.hpp"
 #include "cli/run_flags.hpp"
+#include "cli/usage.hpp"
 #include "cli/view.hpp"
 #include "report/results.hpp"
 
@@ -211,7 +212,8 @@ Action describe_compare(CLI::App& app) {
   auto [options, action] = with_options(compare);
   app.add_option("run", options->first, "The baseline's run directory")->required();
   app.add_option("run2", options->second, "The run to set against it")->required();
-  app.add_option("--format", options->format)->check(CLI::IsMember({"table", "md", "json"}));
+  app.add_option("--format", options->format, "How to print them (default: table)")
+      ->check(CLI::IsMember({"table", "md", "json"}));
   app.add_option("--before", options->before, "The agent of the first run (default: by name)");
   app.add_option("--after", options->after, "The agent of the second run");
   app.add_flag("--gate", options->gate,
@@ -363,6 +365,12 @@ constexpr auto verbs = std::to_array<Verb>({
     {.name = "scripted-model",
      .summary = "Serve scripted replies, to try an agent at no cost",
      .describe = describe_scripted_model},
+    {.name = "manual",
+     .summary = "Print the manual page, for `man -l -`",
+     .describe = describe_manual},
+    {.name = "completions",
+     .summary = "Print the completions for a shell",
+     .describe = describe_completions},
 });
 
 Failure usage_error(const CLI::App& app, const CLI::ParseError& error, std::span<char*> arguments) {

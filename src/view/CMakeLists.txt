@@ -8,7 +8,7 @@ proctor_npm_packages(web)
 find_program(NODE node REQUIRED)
 set(web ${PROJECT_SOURCE_DIR}/web)
 set(page ${CMAKE_CURRENT_BINARY_DIR}/page.inc)
-add_custom_command(OUTPUT ${page} DEPFILE ${page}.d
+add_custom_command(OUTPUT ${page} BYPRODUCTS ${page}.licences DEPFILE ${page}.d
   COMMAND ${NODE} ${web}/bundle.cjs ${PROJECT_SOURCE_DIR}/build/web/node_modules ${page}
   DEPENDS ${web}/bundle.cjs ${web}/package-lock.json ${web}/page.html
   COMMENT "Bundling the page")

@@ -33,6 +33,12 @@ class CommandLine {
     }
   }
 
+  // `changes` holds the folders "upper" and "work", which must lie in one mount.
+  void add_root_overlay(const fs::path& system, const fs::path& changes) {
+    const std::string folder = source(changes);
+    add({"--overlay-src", source(system), "--overlay", folder + "/upper", folder + "/work", "/"});
+  }
+
   [[nodiscard]] Invocation invocation() const {
     if (!user_) return {.program = program_, .arguments = words_, .folder = "/"};
     Strings arguments{std::to_string(*user_)};
@@ -71,21 +77,36 @@ class Bubblewrap final : public Sandbox {
   [[nodiscard]] uid_t inner_user() const override { return user_within; }
 
   [[nodiscard]] Result<std::unique_ptr<Session>> start(const SandboxSpec& spec) const override {
-    const std::string id = std::to_string(user_within);
+    Result<std::unique_ptr<Session>> session = start_with(spec, overlays_);
+    // Not every file system can hold an overlay's changes.
+    return session || spec.system.empty() || !overlays_ ? std::move(session) : start_with(spec, false);
+  }
+
+ private:
+  [[nodiscard]] Result<std::unique_ptr<Session>> start_with(const SandboxSpec& spec,
+                                                            bool root_overlay) const {
     CommandLine line(program_, user_);
     line.add({"--unshare-user", "--unshare-pid", "--unshare-ipc", "--unshare-uts"});
-    line.add({"--unshare-cgroup-try", "--disable-userns", "--cap-drop", "ALL"});
+    line.add({"--unshare-cgroup-try", "--cap-drop", "ALL", "--hostname", "sandbox"});
     if (!spec.host_network) line.add({"--unshare-net"});
     line.add({"--die-with-parent", "--new-session", "--as-pid-1", "--clearenv"});
-    line.add({"--uid", id, "--gid", id, "--hostname", "sandbox"});
-    line.add({"--proc", "/proc", "--dev", "/dev"});
     // Files in memory would count against its limit, and would not count as disk.
     const Backing backing =
         spec.limits.memory || spec.limits.disk ? Backing::disk : Backing::memory;
     MountTable mounts = TRY(make_mount_table(spec, *this, *scratch_, backing));
+    if (spec.system.empty()) {
+      const std::string id = std::to_string(user_within);
+      line.add({"--disable-userns", "--uid", id, "--gid", id});
+    } else {
+      // Pid 1 opens the low ports, and gives each command a user namespace of its own.
+      line.add({"--uid", "0", "--gid", "0", "--cap-add", "CAP_NET_ADMIN", "--cap-add", "CAP_SETFCAP"});
+      TRY(add_system(line, spec.system, root_overlay, mounts));
+    }
+    line.add({"--proc", "/proc", "--dev", "/dev"});
     for (const auto& [target, entry] : mounts.entries) line.add_mount(target, entry);
     for (const auto& [path, target] : spec.links) line.add({"--symlink", target, path});
-    line.add({"--remount-ro", "/", "--chdir", "/", init_path});
+    line.add(spec.system.empty() ? Strings{"--remount-ro", "/", "--chdir", "/", init_path}
+                                 : Strings{"--chdir", "/", init_path, "--system", "0"});
     return launch_session(
         {.invocation = line.invocation(),
          .mounts = std::move(mounts),
@@ -94,7 +115,20 @@ class Bubblewrap final : public Sandbox {
          .process_count = ProcessCount::own});
   }
 
- private:
+  // Its changes go to disk, since an installer can write gigabytes.
+  Result<> add_system(CommandLine& line, const fs::path& system, bool overlay,
+                      MountTable& mounts) const {
+    const fs::path folder = mounts.made.emplace_back(TRY(scratch_->folder())).path();
+    if (overlay) {
+      for (const char* part : {"upper", "work"}) TRY(make_folders(folder / part));
+      line.add_root_overlay(system, folder);
+    } else {
+      TRY(copy_folder(system, folder / "copy", FileTimes::keep));
+      line.add_mount("/", {.kind = MountEntry::Kind::writable, .sources = {folder / "copy"}});
+    }
+    return adopt(folder);
+  }
+
   fs::path program_;
   std::optional<uid_t> user_;
   bool overlays_;

@@ -28,6 +28,7 @@ struct Identity {
   std::optional<uid_t> separate;  // on the host
   uid_t inner = 0;
   Strings arguments;
+  bool is_rootless = false;
 };
 
 Result<Identity> identity_under(const ContainerEngine& engine) {
@@ -37,6 +38,7 @@ Result<Identity> identity_under(const ContainerEngine& engine) {
       TRY(engine.ask({"info", "--format", question}, {.timeout = engine_patience}));
   const std::optional<uid_t> separate = TRY(user_for_sandboxes());
   Identity identity{.separate = separate, .inner = separate.value_or(geteuid())};
+  identity.is_rootless = answer == "rootless=true" || answer.contains("name=rootless");
   gid_t group = separate.value_or(getegid());
   if (answer == "rootless=true") identity.arguments = {"--userns=keep-id"};
   // Rootless Docker shows the operator's files as root's, and has no other choice.
@@ -89,7 +91,7 @@ class Containers final : public Sandbox {
   [[nodiscard]] uid_t inner_user() const override { return identity_.inner; }
 
   [[nodiscard]] Result<std::unique_ptr<Session>> start(const SandboxSpec& spec) const override {
-    const std::string image = TRY(image_with(spec.links));
+    const std::string image = TRY(spec.system.empty() ? image_with(spec.links) : image_of(spec.system));
     MountTable mounts = TRY(make_mount_table(spec, *this, *scratch_, Backing::disk));
     const fs::path channel = mounts.made.emplace_back(TRY(scratch_->folder())).path();
     UniqueFd listener = TRY(listen_in(channel));
@@ -106,7 +108,9 @@ class Containers final : public Sandbox {
       }
       arguments.push_back(mount_argument(engine_, target, entry));
     }
-    arguments.insert(arguments.end(), {image, init_path, fmt::format("{}/socket", channel_folder)});
+    arguments.insert(arguments.end(), {image, init_path});
+    if (!spec.system.empty()) arguments.insert(arguments.end(), {"--system", system_owner()});
+    arguments.push_back(fmt::format("{}/socket", channel_folder));
     Invocation invocation = engine_.invocation(std::move(arguments));
     // Podman leaves a file named oom in its folder when a container runs out of memory.
     invocation.folder = scratch_->path();
@@ -140,7 +144,6 @@ class Containers final : public Sandbox {
                       "--label=" + container_label(*scratch_),
                       "--log-driver=none",
                       "--init=false",
-                      "--read-only",
                       "--cap-drop=ALL",
                       "--security-opt=no-new-privileges",
                       "--security-opt=label=disable",
@@ -149,7 +152,16 @@ class Containers final : public Sandbox {
     const auto add = [&arguments](const Strings& more) {
       arguments.insert(arguments.end(), more.begin(), more.end());
     };
-    add(identity_.arguments);
+    if (spec.system.empty()) {
+      add({"--read-only"});
+      add(identity_.arguments);
+    } else {
+      // The engine's own profiles would refuse the namespaces that each command is put in.
+      add({"--user=0:0", "--cap-add=CHOWN", "--cap-add=SETUID", "--cap-add=SETGID",
+           "--cap-add=SETFCAP", "--security-opt=seccomp=unconfined",
+           "--security-opt=apparmor=unconfined"});
+      if (!spec.host_network) add({"--sysctl=net.ipv4.ip_unprivileged_port_start=0"});
+    }
     if (engine_.is_podman()) {
       add({"--http-proxy=false", "--read-only-tmpfs=false", "--no-hosts", "--passwd=false"});
       add(ContainerEngine::own_limits());
@@ -188,6 +200,27 @@ class Containers final : public Sandbox {
       TRY(archive.add_folder(root, ""));
       TRY(archive.finish());
       TRY(engine_.ask({"import", file, image}, {.timeout = engine_patience}));
+    }
+    images_.insert(image);
+    return image;
+  }
+
+  // A rootless engine shows the operator as root.
+  [[nodiscard]] std::string system_owner() const {
+    return std::to_string(identity_.is_rootless ? 0 : identity_.inner);
+  }
+
+  Result<std::string> image_of(const fs::path& system) const {
+    const std::string owner = system_owner();
+    std::string image =
+        "localhost/proctor-system:" + sha256(json_line({system.string(), owner})).substr(0, 16);
+    const std::scoped_lock lock(mutex_);
+    if (images_.contains(image)) return image;
+    if (!engine_.ask({"image", "inspect", image}, {.timeout = engine_patience})) {
+      const TempFolder folder = TRY(scratch_->folder());
+      const fs::path recipe = folder.path() / "Dockerfile";
+      TRY(write_file(recipe, fmt::format("FROM scratch\nCOPY --chown={0}:{0} . /\n", owner)));
+      TRY(engine_.ask({"build", "--force-rm", "--tag=" + image, "--file=" + recipe.string(), system}));
     }
     images_.insert(image);
     return image;

@@ -31,7 +31,9 @@ void drain(UniqueFd& fd, const Sink& sink, Deadline deadline = {}) {
 }
 
 std::string encode(const Command& command) {
-  std::string text = command.folder + '\0';
+  std::string text;
+  for (const auto& [from, to] : command.persona.views) text += fmt::format("{1}{0}{2}{0}", '\0', from, to);
+  text += command.folder + '\0';
   for (const std::string& argument : command.arguments) text += argument + '\0';
   for (const auto& [name, value] : command.environment) {
     text += fmt::format("{}={}{}", name, value, '\0');
@@ -185,6 +187,9 @@ class InitSession final : public Session {
     const init::Request request{
         .order = init::Order::run,
         .argument_count = static_cast<std::uint32_t>(command.arguments.size()),
+        .view_count = static_cast<std::uint32_t>(command.persona.views.size()),
+        .user = command.persona.user,
+        .group = command.persona.group,
         .leave_running = command.leave_running};
     if (!init::send_message(channel_.get(), request, text, streams)) return broken();
     return Outputs{.output = std::move(output.read_end), .errors = std::move(errors.read_end)};

@@ -15,8 +15,14 @@ class TableMaker {
 
   Result<MountTable> make(const SandboxSpec& spec, Backing backing) {
     auto& entries = table_.entries;
-    for (const char* target : {"/tmp", "/var/tmp", sandbox_home}) {
-      entries[target] = backing == Backing::disk ? TRY(copy_of({})) : in_memory();
+    if (spec.system.empty()) {
+      for (const char* target : {"/tmp", "/var/tmp", sandbox_home}) {
+        entries[target] = backing == Backing::disk ? TRY(copy_of({})) : in_memory();
+      }
+    } else {
+      // A mount cannot be renamed, so nothing can take the place of what is mounted in it.
+      entries["/proctor"] = in_memory();
+      entries["/etc/hosts"] = TRY(copy_of_hosts(spec.system));
     }
     entries[init_path] = {.sources = {helper_program("proctor-init")}};
     for (const LayeredMount& mount : spec.layered_mounts) {
@@ -59,6 +65,14 @@ class TableMaker {
     for (const Layer& layer : layers) TRY(apply_layer(layer, copy));
     TRY(sandbox_->adopt(copy));
     return MountEntry{.kind = MountKind::writable, .sources = {copy}};
+  }
+
+  // An engine would put one there that only its own root may change.
+  Result<MountEntry> copy_of_hosts(const fs::path& system) {
+    const fs::path folder = TRY(new_folder());
+    TRY(copy_path(system / "etc", folder, "hosts"));
+    TRY(sandbox_->adopt(folder));
+    return MountEntry{.kind = MountKind::writable, .sources = {folder / "hosts"}};
   }
 
   const Sandbox* sandbox_;

@@ -33,12 +33,23 @@ struct LayeredMount {
 
 // All that a sandbox can see, beyond /proc, /dev, and an empty home, /tmp and /var/tmp.
 struct SandboxSpec {
+  // A whole system that was adopted, with its own homes and temporary folders. All of it can be
+  // written to, until the sandbox ends.
+  fs::path system;
   std::vector<Mount> mounts;  // one may lie within another; of two at one place, the later wins
   std::vector<LayeredMount> layered_mounts;
   std::map<std::string, std::string> links;  // by their paths, which lie in no mount
   Strings masked;                            // folders within the mounts that must look empty
   bool host_network = false;                 // otherwise only its own loopback
   Resources limits;
+};
+
+// Who a command is, in a sandbox with a whole system. Whoever it is, every file is its own.
+struct Persona {
+  uid_t user = 0;
+  gid_t group = 0;
+  // In turn, each first folder of the sandbox is shown at the second, to this command alone.
+  std::vector<std::pair<std::string, std::string>> views;
 };
 
 struct Command {
@@ -53,6 +64,7 @@ struct Command {
   std::function<Duration()> time_off;
   // Other processes go on when it ends. At its time limit only its own process group is killed.
   bool leave_running = false;
+  Persona persona;
 };
 
 struct Ending {

@@ -1,4 +1,4 @@
-// Usage: proctor-init [SOCKET]
+// Usage: proctor-init [--system OWNER] [SOCKET]
 //
 // Pid 1 of every sandbox. It runs commands for proctor, reaps and measures them, and ends all that
 // they leave behind. It holds no task data. When it exits, the kernel ends the whole sandbox.
@@ -16,9 +16,11 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <optional>
 
 #include "sandbox/helpers/launch.hpp"
+#include "sandbox/helpers/persona.hpp"
 #include "sandbox/helpers/syscall_filter.hpp"
 #include "sandbox/helpers/watch.hpp"
 
@@ -61,7 +63,7 @@ void hand_over_own_socket() {
 
 class Supervisor {
  public:
-  explicit Supervisor(int child_events) : child_events_(child_events) {}
+  Supervisor(int child_events, bool has_own_system) : child_events_(child_events), has_own_system_(has_own_system) {}
 
   [[noreturn]] void serve() {
     for (;;) {
@@ -81,7 +83,9 @@ class Supervisor {
 
  private:
   void run(Orders& orders) {
-    if (reply_.breach == Breach::none) reply_.error = launch(orders, bounds_, command_);
+    if (reply_.breach == Breach::none) {
+reply_.error = launch(orders, bounds_, has_own_system_, command_);
+}
     for (const int stream : orders.streams) close(stream);
     bool leave_running = orders.request.leave_running;
     while (command_ > 0) {
@@ -142,6 +146,7 @@ class Supervisor {
   }
 
   int child_events_;
+  bool has_own_system_;
   Bounds bounds_;
   std::optional<Watch> watch_;
   pid_t command_ = -1;  // while one runs
@@ -162,6 +167,14 @@ int start_up(std::span<char*> arguments) {
     std::fputs("proctor-init runs only as pid 1 of a sandbox\n", stderr);
     return 2;
   }
+  const bool has_own_system = arguments.size() > 2 && std::string_view(arguments[1]) == "--system";
+  if (has_own_system) {
+    if (!take_over_system(static_cast<std::uint32_t>(std::strtoul(arguments[2], nullptr, 10)))) {
+      std::perror("proctor-init cannot give up root");
+      return 1;
+    }
+    arguments = arguments.subspan(2);
+  }
   if (arguments.size() > 1 && !connect_channel(arguments[1])) {
     std::perror("proctor-init cannot reach proctor");
     return 1;
@@ -174,14 +187,14 @@ int start_up(std::span<char*> arguments) {
   const rlimit no_core_dumps{};
   umask(022);
   // Commands run as the same user. Not being dumpable keeps them from tracing this process, and
-  // from opening the channel through /proc.
+  // from opening the channel through /proc. A command with a persona gets its filter later.
   if (child_events < 0 || prctl(PR_SET_DUMPABLE, 0) != 0 ||
       fcntl(channel_fd, F_SETFD, FD_CLOEXEC) != 0 || setrlimit(RLIMIT_CORE, &no_core_dumps) != 0 ||
-      !install_syscall_filter()) {
+      !(has_own_system || install_syscall_filter(Ownership::real))) {
     std::perror("proctor-init cannot protect itself");
     return 1;
   }
-  Supervisor(child_events).serve();
+  Supervisor(child_events, has_own_system).serve();
 }
 
 }  // namespace

@@ -7,6 +7,9 @@
 #include <csignal>
 #include <tuple>
 
+#include "sandbox/helpers/persona.hpp"
+#include "sandbox/helpers/syscall_filter.hpp"
+
 namespace proctor::init {
 namespace {
 
@@ -31,12 +34,16 @@ void volunteer_to_be_killed() {
 }
 
 // Returns only on failure.
-void become_command(Orders& orders, const Bounds& bounds) {
+void become_command(Orders& orders, const Bounds& bounds, bool has_own_system) {
   std::vector<char*> texts;
   for (std::size_t at = 0; at < orders.text.size(); at += std::strlen(&orders.text[at]) + 1) {
     texts.push_back(&orders.text[at]);
   }
-  const std::size_t environment = orders.request.argument_count + 2;
+  const Request& request = orders.request;
+  const auto after_views = texts.begin() + (2 * static_cast<std::ptrdiff_t>(request.view_count));
+  const std::vector<char*> views(texts.begin(), after_views);
+  texts.erase(texts.begin(), after_views);
+  const std::size_t environment = request.argument_count + 2;
   texts.insert(texts.begin() + static_cast<std::ptrdiff_t>(environment) - 1, nullptr);
   texts.push_back(nullptr);
 
@@ -47,21 +54,26 @@ void become_command(Orders& orders, const Bounds& bounds) {
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
-  if (setsid() < 0 || chdir(texts[0]) != 0 || !take_on(bounds)) return;
+  if (setsid() < 0 || !take_on(bounds)) return;
   volunteer_to_be_killed();
+  if (has_own_system && !(assume_persona(request.user, request.group, views) &&
+                          install_syscall_filter(Ownership::pretended))) {
+    return;
+  }
+  if (chdir(texts[0]) != 0) return;
   environ = &texts[environment];
   execvp(texts[1], &texts[1]);
 }
 
 }  // namespace
 
-int launch(Orders& orders, const Bounds& bounds, pid_t& pid) {
+int launch(Orders& orders, const Bounds& bounds, bool has_own_system, pid_t& pid) {
   std::array<int, 2> outcome{};
   if (pipe2(outcome.data(), O_CLOEXEC) != 0) return errno;
   pid = fork();
   int error = pid < 0 ? errno : 0;
   if (pid == 0) {
-    become_command(orders, bounds);
+    become_command(orders, bounds, has_own_system);
     error = errno;
     _exit(write(outcome[1], &error, sizeof error) < 0 ? 126 : 127);
   }

@@ -11,6 +11,6 @@ struct Orders {
 };
 
 // Starts the command of an `Order::run` as a child. Gives the errno of a failed start, or 0.
-int launch(Orders& orders, const Bounds& bounds, pid_t& pid);
+int launch(Orders& orders, const Bounds& bounds, bool has_own_system, pid_t& pid);
 
 }  // namespace proctor::init

@@ -31,13 +31,15 @@ struct Bounds {
   cpu_set_t processors{};
 };
 
-// For `run`, NUL-ended texts follow (the folder, the arguments, then the environment), and the
-// three standard streams come along as descriptors. `stop` has no reply of its own. For `confine`,
+// For `run`, NUL-ended texts follow (the views, the folder, the arguments, then the environment), and the three standard streams come along as descriptors. `stop` has no reply of its own. For `confine`,
 // NUL-ended folders follow: one whose whole file system counts as used, then those to add up.
 struct Request {
   Order order = Order::stop;
   std::uint16_t port = 0;
   std::uint32_t argument_count = 0;
+  std::uint32_t view_count = 0;  // of pairs
+  std::uint32_t user = 0;
+  std::uint32_t group = 0;
   bool leave_running = false;
   Bounds bounds;
 };

@@ -38,9 +38,19 @@ sock_filter test(std::uint16_t comparison, std::uint32_t value, std::uint8_t if_
           .k = value};
 }
 
+std::vector<std::uint32_t> calls_that_change_owners() {
+  std::vector<std::uint32_t> calls{SYS_fchown,    SYS_fchownat,  SYS_setuid,
+                                   SYS_setgid,    SYS_setreuid,  SYS_setregid,
+                                   SYS_setresuid, SYS_setresgid, SYS_setgroups};
+#ifdef SYS_chown
+  calls.insert(calls.end(), {SYS_chown, SYS_lchown});
+#endif
+  return calls;
+}
+
 }  // namespace
 
-bool install_syscall_filter() {
+bool install_syscall_filter(Ownership ownership) {
   const sock_filter absent = give(SECCOMP_RET_ERRNO | ENOSYS);
   // Another calling convention has other numbers, and would slip past the tests below.
   std::vector<sock_filter> program{
@@ -49,6 +59,11 @@ bool install_syscall_filter() {
   // The kernel's keyring is inherited from the operator, and shared between trials.
   for (const std::uint32_t call : {SYS_add_key, SYS_request_key, SYS_keyctl}) {
     program.insert(program.end(), {test(BPF_JEQ, call, 0, 1), absent});
+  }
+  if (ownership == Ownership::pretended) {
+    for (const std::uint32_t call : calls_that_change_owners()) {
+      program.insert(program.end(), {test(BPF_JEQ, call, 0, 1), give(SECCOMP_RET_ERRNO)});
+    }
   }
   // A new user namespace opens much of the kernel. clone3's flags cannot be read from here, and
   // programs do without it.

@@ -27,6 +27,8 @@ class AgentClock {
 
   // Requires: no other thread uses it yet.
   void start() { started_ = Clock::now(); }
+  // From now on it has this long. Requires: no other thread asks what is left.
+  void allow(Duration time) { limit_ = used() + time; }
 
   [[nodiscard]] Duration time_off() const;
   [[nodiscard]] Duration used() const;

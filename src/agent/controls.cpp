@@ -17,7 +17,7 @@ Result<> play_reference(const Machine& machine, const Assignment& assignment) {
     const std::string answer = TRY(read_text_file(file));
     TRY(write_file(assignment.records / "answer.txt", answer));
   }
-  if (!assignment.task.needs_patch) return {};
+  if (!assignment.task.needs_patch || !assignment.task.has_reference) return {};
   const TempFolder scratch = TRY(machine.temp_folder());
   const std::string patch = TRY(read_patch_file(assignment.task.reference_patch(), scratch.path()));
   const Changes changes = TRY(apply_patch(assignment.prepared.baseline, patch, scratch.path()));

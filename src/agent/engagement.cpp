@@ -7,6 +7,7 @@
 #include "agent/client_worker.hpp"
 #include "agent/loop.hpp"
 #include "base/digest.hpp"
+#include "task/harbor_task.hpp"
 
 namespace proctor {
 namespace {
@@ -25,28 +26,22 @@ Engagement::Engagement(const Machine& machine, const ReadyAgent& agent,
       agent_(&agent),
       assignment_(&assignment),
       trial_(&trial),
-      clock_(assignment.task.limits.timeout,
+      time_limit_(assignment.task.limits.timeout),
+      clock_(time_limit_,
              [this] { return gateway_ ? gateway_->time_waited() : Duration::zero(); }),
       told_(assignment.supplies.attendant) {}
 
 Result<> Engagement::carry_out(WorkDone& done) {
-  const Strings secrets = secrets_of(*agent_);
+  Strings secrets = secrets_of(*agent_);
+  std::ranges::move(host_values_of(assignment_->task), std::back_inserter(secrets));
   AgentLog output = TRY(AgentLog::create(assignment_->records / "agent.stdout.log", secrets));
   AgentLog errors = TRY(AgentLog::create(assignment_->records / "agent.stderr.log", secrets));
   TRY(prepare());
-  std::unique_ptr<Worker> worker;
-  if (agent_->definition.is_loop && gateway_) {
-    worker = std::make_unique<Loop>(*gateway_, *workplace_, output);
-  } else {
-    ClientWorker::Outlets outlets{.output = &output, .errors = &errors};
-    if (!gateway_) outlets.listener = [this](const StreamEvent& event) { told_.take(event); };
-    worker = std::make_unique<ClientWorker>(agent_->definition, *workplace_, std::move(outlets),
-                                            attendance_.has_value());
-  }
 
   Stint last;
   clock_.start();
-  const Result<> worked = converse(*worker, last);
+  const Result<> worked = assignment_->course != nullptr ? follow(*assignment_->course, output, errors, last)
+ : converse(*new_worker(output, errors), assignment_->prompt, last);
   trial_->seconds.agent = to_seconds(clock_.used());
   const std::optional<std::string> written = workplace_->close(*trial_);
   done.answer = written ? written : last.answer;
@@ -111,8 +106,36 @@ Result<> Engagement::open_gateway(const Provider& provider) {
   return {};
 }
 
-Result<> Engagement::converse(Worker& worker, Stint& last) {
-  for (std::optional<std::string> message = assignment_->prompt; message;) {
+std::unique_ptr<Worker> Engagement::new_worker(AgentLog& output, AgentLog& errors) {
+  if (agent_->definition.is_loop && gateway_) return std::make_unique<Loop>(*gateway_, *workplace_, output);
+  ClientWorker::Outlets outlets{.output = &output, .errors = &errors};
+  if (!gateway_) outlets.listener = [this](const StreamEvent& event) { told_.take(event); };
+  return std::make_unique<ClientWorker>(agent_->definition, *workplace_, std::move(outlets),
+                                        attendance_.has_value());
+}
+
+// Each stage is a new session, with its own time.
+Result<> Engagement::follow(Course& course, AgentLog& output, AgentLog& errors, Stint& last) {
+  std::optional<AgentClock::Pause> pause(std::in_place, clock_);
+  for (bool is_first = true;; is_first = false) {
+    const std::optional<Stage> stage = TRY(course.begin_stage(workplace_->sandbox()));
+    if (!stage) return {};
+    workplace_->enter(*stage);
+    if (is_first) TRY(workplace_->bring_own_files(machine_->cancellation()));
+    clock_.allow(time_limit_ = stage->timeout);
+    const std::optional<double> usd_before = last.usd;
+    pause.reset();
+    TRY(converse(*new_worker(output, errors), prompt_for(agent_->definition, stage->prompt), last));
+    pause.emplace(clock_);
+    if (usd_before) last.usd = last.usd ? std::optional(*last.usd + *usd_before) : usd_before;
+    if (workplace_->went_over_a_limit()) return {};
+    TRY(course.end_stage(workplace_->sandbox()));
+    if (last.cut_short || last.error) return {};
+  }
+}
+
+Result<> Engagement::converse(Worker& worker, const std::string& prompt, Stint& last) {
+  for (std::optional<std::string> message = prompt; message;) {
     if (!gateway_) told_.add({.source = TrajectoryStep::Source::user, .text = *message});
     Stint stint = TRY(work_once(worker, *message));
     if (!stint.answer) stint.answer = std::move(last.answer);
@@ -222,7 +245,7 @@ void Engagement::note_ending(const Stint& last) {
         "the agent went over its " + limits.resources.describe(*trial.process->exceeded));
   } else if (out_of_time_) {
     trial.hold_against(Reason::timeout, "the agent was stopped at its time limit of " +
-                                            describe_seconds(to_seconds(limits.timeout)));
+                                            describe_seconds(to_seconds(time_limit_)));
   } else if (last.error) {
     trial.hold_against(Reason::agent_error, *last.error);
   }

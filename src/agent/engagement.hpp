@@ -36,7 +36,9 @@ class Engagement {
 
   Result<> prepare();
   Result<> open_gateway(const Provider& provider);
-  Result<> converse(Worker& worker, Stint& last);
+  [[nodiscard]] std::unique_ptr<Worker> new_worker(AgentLog& output, AgentLog& errors);
+  Result<> follow(Course& course, AgentLog& output, AgentLog& errors, Stint& last);
+  Result<> converse(Worker& worker, const std::string& prompt, Stint& last);
   Result<Stint> work_once(Worker& worker, const std::string& message);
 
   // On the gateway's threads.
@@ -54,6 +56,7 @@ class Engagement {
   const Assignment* assignment_;
   Trial* trial_;
 
+  Duration time_limit_;
   AgentClock clock_;
   ToldTrajectory told_;
   std::unique_ptr<Workplace> workplace_;

@@ -1,5 +1,7 @@
 #include "agent/loop.hpp"
 
+#include <fmt/format.h>
+
 #include "agent/loop_tools.hpp"
 #include "model/call_timer.hpp"
 
@@ -7,7 +9,7 @@ namespace proctor {
 namespace {
 
 constexpr const char* loop_system_prompt =
-    "You are a software engineer, working in the repository at /workspace. Use the tools to do "
+    "You are a software engineer, working in the repository at {}. Use the tools to do "
     "what the user asks, and check your work. Do not wait for answers to questions: decide for "
     "yourself. When you are done, call submit.";
 constexpr const char* go_on_after_cut =
@@ -17,7 +19,7 @@ constexpr int most_cuts_in_a_row = 3;
 }  // namespace
 
 Loop::Loop(Gateway& gateway, Workplace& workplace, AgentLog& log)
-    : conversation_(gateway, loop_system_prompt, loop_tools()),
+    : conversation_(gateway, fmt::format(loop_system_prompt, workplace.folder()), loop_tools()),
       workplace_(&workplace),
       log_(&log) {}
 

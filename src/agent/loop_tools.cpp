@@ -78,7 +78,7 @@ struct ToolUse {
     const UniqueFd stream = TRY(memory_file(script.input));
     Command command{
         .arguments = {"sh", "-c",
-                      fmt::format("exec 2>&1; cd {} || exit; {}", sandbox_workspace, script.text),
+                      fmt::format("exec 2>&1; cd {} || exit; {}", shell_quote(workplace.folder()), script.text),
                       "sh"},
         .folder = "/",
         .input = stream.get(),

@@ -23,21 +23,24 @@ Result<> store_work(const WorkDone& done, const ReadyAgent& agent, const Assignm
 Result<> engage(const Machine& machine, const ReadyAgent& agent, const Assignment& assignment,
                 Trial& trial, WorkDone& done) {
   const Baseline& baseline = assignment.prepared.baseline;
-  if (!agent.overlay.empty()) TRY(lay_overlay(agent.overlay, baseline, assignment.workspace));
+  const bool has_overlay = !agent.overlay.empty() && assignment.course == nullptr;
+  if (has_overlay) TRY(lay_overlay(agent.overlay, baseline, assignment.workspace));
   TRY(Engagement(machine, agent, assignment, trial).carry_out(done));
-  if (!agent.overlay.empty()) TRY(lift_overlay(agent.overlay, baseline, assignment.workspace));
+  if (has_overlay) TRY(lift_overlay(agent.overlay, baseline, assignment.workspace));
   return {};
 }
 
 }  // namespace
 
+std::string prompt_for(const Agent& agent, const std::string& prompt) {
+  return agent.instructions.empty() ? prompt : fmt::format("{}\n\n{}\n", trim(prompt), agent.instructions);
+}
+
 Result<> work_on(const Machine& machine, const ReadyAgent& agent, const Assignment& assignment,
                  Trial& trial) {
   const Agent& definition = agent.definition;
   Assignment own = assignment;
-  if (!definition.instructions.empty()) {
-    own.prompt = fmt::format("{}\n\n{}\n", trim(own.prompt), definition.instructions);
-  }
+  own.prompt = prompt_for(definition, own.prompt);
   TRY(write_file(own.records / "prompt.md", own.prompt));
 
   WorkDone done;

@@ -2,6 +2,7 @@
 
 #include "agent/attendant.hpp"
 #include "agent/client.hpp"
+#include "environment/course.hpp"
 #include "environment/workspace.hpp"
 #include "model/meter.hpp"
 
@@ -21,7 +22,11 @@ struct Assignment {
   fs::path workspace;  // a copy of the baseline, for the agent to change
   fs::path records;    // where its prompt, logs, trajectory and answer are kept
   RunSupplies supplies;
+  Course* course = nullptr;  // if set, it gives the prompts, and there is no workspace
 };
+
+// With the agent's own instructions added.
+std::string prompt_for(const Agent& agent, const std::string& prompt);
 
 // Lets the agent work until it ends or its time does. Notes in `trial` what it used and anything
 // that counts against it; what was noted still stands if an error follows.

@@ -8,6 +8,7 @@ namespace {
 // Any port would do, as each sandbox has its own loopback. Projects' own servers avoid this one.
 constexpr int gateway_port = 19807;
 constexpr const char* prompt_path = "/proctor/prompt.md";
+constexpr const char* workspace_files_folder = "/proctor/workspace";
 
 Conditions conditions_for(const Agent& agent, const Assignment& assignment) {
   Conditions conditions{.limits = assignment.task.limits.resources,
@@ -26,10 +27,16 @@ Result<Workplace> Workplace::open(const Machine& machine, const ReadyAgent& agen
   Workplace place(agent, clock, TRY(machine.temp_folder()));
   place.given_ = {{"PROCTOR_PROMPT", prompt_path}, {"PROCTOR_ANSWER", "/proctor/out/answer"}};
   if (const auto model = agent.definition.model_name()) place.given_["PROCTOR_MODEL"] = *model;
+  place.is_on_course_ = assignment.course != nullptr;
+  place.stage_.folder = assignment.prepared.environment.workspace;
   Environment environment = TRY(place.furnish(machine, assignment));
+  if (place.is_on_course_) {
+    place.sandbox_ = TRY(assignment.course->open(std::move(environment), agent.definition.hosts));
+    return place;
+  }
   place.sandbox_ = TRY(LiveSandbox::open(machine, std::move(environment),
                                          conditions_for(agent.definition, assignment)));
-  TRY(place.fill_home(machine.cancellation()));
+  TRY(place.bring_own_files(machine.cancellation()));
   const auto trouble = TRY(place.sandbox_->start_services(assignment.task.environment.services));
   if (trouble) return failure(*trouble, "mend `services` in task.toml");
   return place;
@@ -42,26 +49,41 @@ Result<Environment> Workplace::furnish(const Machine& machine, const Assignment&
   TRY(make_folders(exchange / "out"));
   TRY(write_file(exchange / "prompt.md", assignment.prompt));
   TRY(machine.sandbox().adopt(exchange));
-  TRY(machine.sandbox().adopt(assignment.workspace));
   std::vector<Mount>& mounts = environment.spec.mounts;
+  if (!is_on_course_) {
+    TRY(machine.sandbox().adopt(assignment.workspace));
+    mounts.push_back({.source = assignment.workspace, .target = folder(), .writable = true});
+  } else if (!agent_->overlay.empty()) {
+    mounts.push_back({.source = agent_->overlay, .target = workspace_files_folder});
+  }
   mounts.insert(mounts.end(), agent_->mounts.begin(), agent_->mounts.end());
   mounts.insert(mounts.end(),
-                {{.source = assignment.workspace, .target = sandbox_workspace, .writable = true},
-                 {.source = exchange / "prompt.md", .target = prompt_path},
+                {{.source = exchange / "prompt.md", .target = prompt_path},
                  {.source = exchange / "out", .target = "/proctor/out", .writable = true}});
   return environment;
 }
 
-Result<> Workplace::fill_home(const Cancellation& cancellation) {
-  if (agent_->definition.home.empty()) return {};
+Result<> Workplace::bring_own_files(const Cancellation& cancellation) {
+  if (!agent_->definition.home.empty()) {
+    const Variables& variables = stage_.variables.contains("HOME") ? stage_.variables : sandbox_->variables();
+    TRY(copy_within(home_files_folder, variables.at("HOME"), cancellation));
+  }
+  if (!is_on_course_ || agent_->overlay.empty()) return {};
+  return copy_within(workspace_files_folder, folder(), cancellation);
+}
+
+Result<> Workplace::copy_within(const char* from, const std::string& to,
+                                const Cancellation& cancellation) {
   std::string said;
-  const Command copy{.arguments = {"cp", "-RP", fmt::format("{}/.", home_files_folder), "."},
+  const Command copy{.arguments = {"sh", "-c", R"(mkdir -p "$1" && cp -RP "$0/." "$1")", from, to},
                      .environment = sandbox_->variables(),
-                     .folder = sandbox_home,
+                     .folder = "/",
                      .errors = [&](std::string_view bytes) { said += bytes; },
-                     .timeout = std::chrono::minutes(5)};
+                     .timeout = std::chrono::minutes(5),
+                     .leave_running = is_on_course_,
+                     .persona = stage_.persona};
   if (TRY(sandbox_->run(copy, cancellation)).status == 0) return {};
-  return failure("cannot copy the agent's `home`: " + last_lines(said, 3));
+  return failure("cannot copy the agent's own files: " + last_lines(said, 3));
 }
 
 Result<UniqueFd> Workplace::offer_model(const ModelSettings& model,
@@ -87,8 +109,13 @@ std::string Workplace::expand(std::string text) const {
 }
 
 Result<Ending> Workplace::run(Command command, const Cancellation& stop) {
-  const Variables& usual = sandbox_->variables();
+  Variables usual = stage_.variables;
+  usual.insert(sandbox_->variables().begin(), sandbox_->variables().end());
   command.environment = usual;
+  if (command.folder == sandbox_workspace) command.folder = folder();
+  command.persona = stage_.persona;
+  // The verifier may look for a server that the agent started.
+  command.leave_running |= is_on_course_;
   for (const auto& [name, value] : agent_->definition.env) {
     command.environment[name] = replace_all(expand(value), "${PATH}", usual.at("PATH"));
   }
@@ -112,7 +139,7 @@ bool Workplace::is_spent() const { return used_.exceeded || clock_->left() == Du
 
 std::optional<std::string> Workplace::close(Trial& trial) {
   trial.enforcement = sandbox_->enforcement();
-  trial.network = sandbox_->visits();
+  std::ranges::move(sandbox_->visits(), std::back_inserter(trial.network));
   trial.process = used_;
   sandbox_.reset();
   return read_untrusted_file(exchange_.path() / "out/answer", longest_answer);

@@ -16,6 +16,14 @@ class Workplace {
   static Result<Workplace> open(const Machine& machine, const ReadyAgent& agent,
                                 const Assignment& assignment, const AgentClock& clock);
 
+  // For a course. Commands run on this stage's terms from now on.
+  void enter(Stage stage) { stage_ = std::move(stage); }
+  [[nodiscard]] LiveSandbox& sandbox() { return *sandbox_; }
+  // Where the agent starts.
+  [[nodiscard]] const std::string& folder() const { return stage_.folder; }
+  // Copies in the agent's `home`, and its `workspace` where the task has no workspace to lay it on.
+  Result<> bring_own_files(const Cancellation& cancellation);
+
   // A socket for the gateway. Commands are told of it from now on.
   Result<UniqueFd> offer_model(const ModelSettings& model, const std::string& stand_in_key);
   // What $PROCTOR_PROMPT holds, and the session that the message belongs to.
@@ -28,6 +36,7 @@ class Workplace {
   [[nodiscard]] const AgentClock& clock() const { return *clock_; }
   // Whether nothing more can run: the time is up, or a limit was exceeded.
   [[nodiscard]] bool is_spent() const;
+  [[nodiscard]] bool went_over_a_limit() const { return used_.exceeded.has_value(); }
 
   // Ends every process, and notes what they used. Gives the answer, if the agent wrote one.
   std::optional<std::string> close(Trial& trial);
@@ -37,12 +46,14 @@ class Workplace {
       : agent_(&agent), clock_(&clock), exchange_(std::move(exchange)) {}
 
   Result<Environment> furnish(const Machine& machine, const Assignment& assignment);
-  Result<> fill_home(const Cancellation& cancellation);
+  Result<> copy_within(const char* from, const std::string& to, const Cancellation& cancellation);
 
   const ReadyAgent* agent_;
   const AgentClock* clock_;
   TempFolder exchange_;  // the prompt goes in through it, and the answer comes out
   std::unique_ptr<LiveSandbox> sandbox_;
+  bool is_on_course_ = false;
+  Stage stage_;
   Variables given_;
   AgentProcess used_;
 };

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "agent/cheats.hpp"
+#include "author/harbor_validation.hpp"
 #include "author/leaks.hpp"
 #include "environment/system.hpp"
 #include "grade/grade.hpp"
@@ -218,6 +219,11 @@ Result<> grade_entrants(const Machine& machine, const ReadyTask& ready, int repe
 }
 
 Result<> examine(const Machine& machine, const Task& task, int repeats, Validation& validation) {
+  if (task.harbor) return examine_harbor_task(machine, task, repeats, validation);
+  if (!task.has_reference) {
+    return failure("the task has no reference solution, so nothing shows that it can be passed",
+                   "write one in solutions/, and take `reference = false` out of task.toml");
+  }
   ReadyTask ready = TRY(prepare_task(machine, task));
   validation.earlier_lock = ready.lock_state;
   // Afresh: neither the old lock nor the cache is evidence.

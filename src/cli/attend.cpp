@@ -3,6 +3,7 @@
 #include "base/unicode.hpp"
 #include "cli/attendants.hpp"
 #include "cli/output.hpp"
+#include "task/harbor_task.hpp"
 #include "cli/progress.hpp"
 #include "cli/verbs.hpp"
 #include "report/verdict_text.hpp"
@@ -35,6 +36,7 @@ Result<Entries> read_one_trial(const AttendOptions& options) {
                                  counted(entries.tasks.size(), "task")),
                      "name one task's folder");
   }
+  TRY(expect_workspace(entries.tasks[0]));
   if (entries.agents[0].control) {
     return bad_input({}, options.agent + " is a control, which takes no help",
                      "name an agent, as in -a claude-code");

@@ -2,6 +2,7 @@
 
 #include "base/unicode.hpp"
 #include "cli/output.hpp"
+#include "task/harbor_task.hpp"
 #include "cli/progress.hpp"
 #include "cli/verbs.hpp"
 #include "report/verdict_text.hpp"
@@ -25,6 +26,7 @@ Result<Exit> grade(const GradeOptions& options, const Session& session) {
                      "give --patch FILE, --dir DIR, --repo DIR with --ref REF, or --answer FILE");
   }
   Task task = TRY(load_one_task(options.task));
+  TRY(expect_workspace(task));
   task.environment.prefers_host = options.machine.on_host();
   std::vector<fs::path> hidden = private_folders_of({task});
   if (!work.run.empty()) hidden.push_back(real_path(work.run));

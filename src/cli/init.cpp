@@ -4,6 +4,7 @@
 #include "author/templates.hpp"
 #include "cli/authoring.hpp"
 #include "cli/output.hpp"
+#include "task/harbor_task.hpp"
 #include "cli/progress.hpp"
 #include "report/columns.hpp"
 #include "task/pack.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 Result<MutantProposals> propose(const InitOptions& options, const Session& session) {
   Task task = TRY(load_one_task(options.task, Completeness::draft));
+  TRY(expect_workspace(task));
   task.environment.prefers_host = options.machine.on_host();
   const auto machine = TRY(open_machine(session, private_folders_of({task}), options.machine));
   TRY(vet_task(task, machine->cache().scratch()));

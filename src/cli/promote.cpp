@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "cli/authoring.hpp"
 #include "cli/output.hpp"
+#include "task/harbor_task.hpp"
 #include "cli/progress.hpp"
 #include "record/strikes.hpp"
 #include "report/columns.hpp"
@@ -53,6 +54,7 @@ Result<TrialSlot> slot_to_promote(const RunDirectory& run, const PromoteOptions&
 Result<Validation> validate_promoted(const Promotion& promotion, const PromoteOptions& options,
                                      const Session& session) {
   Task task = TRY(load_one_task(real_path(promotion.folder)));
+  TRY(expect_workspace(task));
   task.environment.prefers_host = options.machine.on_host();
   const auto machine = TRY(open_machine(session, private_folders_of({task}), options.machine));
   TRY(vet_task(task, machine->cache().scratch()));

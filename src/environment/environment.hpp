@@ -11,6 +11,7 @@ struct Environment {
   std::string identity;  // changes when the system or a tool is another one
   std::string state;     // changes also when a package is installed or removed
   fs::path root;         // of a pinned system; empty for the host's
+  std::string workspace = sandbox_workspace;  // where commands find it
 };
 
 // What every environment starts from: its variables, and files in /etc that stand in for the

@@ -57,7 +57,7 @@ Result<> build_image(const Machine& machine, const ContainerEngine& engine,
           : "mend the Dockerfile; to COPY files, move it into a folder of its own with them");
 }
 
-Result<Variables> export_image(const Machine& machine, const ContainerEngine& engine,
+Result<Json> export_image(const Machine& machine, const ContainerEngine& engine,
                                const std::string& image, const fs::path& tar) {
   const Streams streams{.cancellation = &machine.cancellation()};
   const Strings inspect{"image", "inspect", "--format={{json .Config}}", image};
@@ -71,12 +71,7 @@ Result<Variables> export_image(const Machine& machine, const ContainerEngine& en
     }
     config = engine.ask(inspect, streams);
   }
-  Variables variables;
-  for (const Json json = TRY(parse_json(TRY(config))); const Json& entry : member(json, "Env")) {
-    const std::string text = entry.is_string() ? entry.get<std::string>() : "";
-    const std::size_t equals = text.find('=');
-    if (equals != std::string::npos) variables[text.substr(0, equals)] = text.substr(equals + 1);
-  }
+  Json json = TRY(parse_json(TRY(config)));
 
   // It is never started, but must have a command.
   const std::string container = new_container_name(machine.cache().scratch());
@@ -88,12 +83,12 @@ Result<Variables> export_image(const Machine& machine, const ContainerEngine& en
   }();
   engine.remove(container);
   TRY(exported);
-  return variables;
+  return json;
 }
 
 }  // namespace
 
-Result<Variables> flatten_image(const Machine& machine, const SystemRecipe& recipe,
+Result<Json> flatten_image(const Machine& machine, const SystemRecipe& recipe,
                                 const fs::path& tar) {
   const ContainerEngine engine = TRY(engine_for_images(machine));
   engine.remove_abandoned(machine.cache().scratch());
@@ -101,9 +96,9 @@ Result<Variables> flatten_image(const Machine& machine, const SystemRecipe& reci
 
   const std::string image = "localhost/proctor-build:" + random_hex(8);
   TRY(build_image(machine, engine, recipe, tar.parent_path() / "context", image));
-  Result<Variables> variables = export_image(machine, engine, image, tar);
+  Result<Json> config = export_image(machine, engine, image, tar);
   std::ignore = engine.ask({"rmi", image}, {.timeout = engine_patience});
-  return variables;
+  return config;
 }
 
 }  // namespace proctor

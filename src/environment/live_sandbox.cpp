@@ -34,22 +34,27 @@ Result<std::unique_ptr<LiveSandbox>> LiveSandbox::open(const Machine& machine,
                                                        const Conditions& conditions) {
   const NetworkPolicy& network = conditions.network;
   std::unique_ptr<LiveSandbox> live(new LiveSandbox(machine));
-  if (!machine.options().slots) {
+  if (!machine.options().slots && !conditions.has_room) {
     live->room_ = TRY(machine.capacity().reserve(conditions.limits, machine.cancellation()));
   }
-  if (network.is_none()) {
+  const bool may_change = conditions.network_may_change;
+  if (may_change) {
+    // Otherwise the system's own authorities stand, since a task may add to them.
+    if (http::OperatorProxy::is_set() || host_variable("SSL_CERT_FILE")) trust_as_the_host_does(environment);
+  } else if (network.is_none()) {
     // So that they use what the set-up fetched, and do not wait for a registry.
     environment.variables.insert({{"GOPROXY", "off"}, {"CARGO_NET_OFFLINE", "true"}});
   } else {
     trust_as_the_host_does(environment);
   }
-  if (network.open) share_the_host_network(environment);
+  live->on_host_network_ = network.open && !may_change;
+  if (live->on_host_network_) share_the_host_network(environment);
   environment.spec.limits = conditions.limits;
   live->session_ = TRY(machine.sandbox().start(environment.spec));
+  live->workspace_ = environment.workspace;
   live->variables_ = std::move(environment.variables);
-  live->on_host_network_ = network.open;
   // Under an open network it serves only to keep the operator's proxy, and its password, outside.
-  if (network.open ? http::OperatorProxy::is_set() : !network.hosts.empty()) {
+  if (may_change || (network.open ? http::OperatorProxy::is_set() : !network.hosts.empty())) {
     TRY(live->start_filter(conditions));
   }
   return live;
@@ -63,10 +68,23 @@ Result<> LiveSandbox::start_filter(const Conditions& conditions) {
   const Variables proxy{{"HTTP_PROXY", address}, {"HTTPS_PROXY", address}, {"NO_PROXY", own}};
   for (const auto& [name, value] : proxy) variables_[name] = variables_[lower_case(name)] = value;
   variables_["NODE_USE_ENV_PROXY"] = "1";
+  filter_socket_ = std::move(listener.socket);
+  return filter_by(conditions.network);
+}
 
-  http::HostFilter& filter = filter_.emplace(std::move(listener.socket), conditions.network,
-                                             [this](const Visit& visit) { note(visit); });
-  for (const HostRule& rule : conditions.network.hosts) {
+Result<std::vector<Visit>> LiveSandbox::change_network(const NetworkPolicy& policy) {
+  filter_.reset();
+  std::vector<Visit> earlier = std::exchange(visits_, {});
+  TRY(filter_by(policy));
+  return earlier;
+}
+
+Result<> LiveSandbox::filter_by(const NetworkPolicy& policy) {
+  UniqueFd socket(fcntl(filter_socket_.get(), F_DUPFD_CLOEXEC, 0));
+  if (!socket) return errno_failure("listen in the sandbox");
+  http::HostFilter& filter =
+      filter_.emplace(std::move(socket), policy, [this](const Visit& visit) { note(visit); });
+  for (const HostRule& rule : policy.hosts) {
     if (rule.host != "127.0.0.1" || !rule.port || on_host_network_) continue;
     // A low port cannot be had, and is still reached through the proxy.
     if (Result<UniqueFd> inside = session_->listen(*rule.port)) {
@@ -122,6 +140,7 @@ Result<std::optional<std::string>> LiveSandbox::start_services(
     Command command{
         .arguments = {"/bin/sh", "-c", service_script, "sh", service.start, service.ready, log},
         .environment = variables_,
+        .folder = workspace_,
         .timeout = service.timeout,
         .leave_running = true};
     const Ending ending = TRY(run(command, machine_->cancellation()));

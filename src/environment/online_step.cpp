@@ -52,6 +52,7 @@ Result<> run_online(const Machine& machine, Environment environment, const Onlin
     environment.spec.mounts.push_back({.source = file, .target = "/.cargo/config.toml"});
   }
   share_the_host_network(environment);
+  if (!environment.spec.system.empty()) environment.variables["HOME"] = sandbox_home;
 
   CappedLog log = TRY(CappedLog::create(folder.path() / "log"));
   const Command command{.arguments = {"sh", "-c", step.script},

@@ -33,11 +33,11 @@ Result<> run_setup_script(const Machine& machine, const Task& task, Environment 
   TRY(machine.sandbox().adopt(folder));
   environment.spec.mounts.insert(
       environment.spec.mounts.end(),
-      {{.source = folder / "tree", .target = sandbox_workspace, .writable = true},
+      {{.source = folder / "tree", .target = environment.workspace, .writable = true},
        {.source = folder / "deps", .target = dependencies_folder, .writable = true}});
   // pip then installs under PYTHONUSERBASE, since the system's folders are read-only.
   environment.variables.emplace("PIP_BREAK_SYSTEM_PACKAGES", "1");
-  OnlineStep step{.folder = sandbox_workspace, .timeout = task.environment.setup_timeout};
+  OnlineStep step{.folder = environment.workspace, .timeout = task.environment.setup_timeout};
   const std::string& lockfile = task.environment.lockfile;
   const fs::path crates = lockfile.ends_with("Cargo.lock") ? lockfile : "Cargo.lock";
   const fs::path manifest = crates.parent_path() / "Cargo.toml";

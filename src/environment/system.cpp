@@ -11,6 +11,7 @@
 #include "base/archive.hpp"
 #include "base/digest.hpp"
 #include "environment/system_builders.hpp"
+#include "environment/whole_system.hpp"
 
 namespace proctor {
 namespace {
@@ -47,6 +48,16 @@ Result<> normalise(const fs::path& root) {
   return {};
 }
 
+Variables variables_of_image(const Json& config) {
+  Variables variables;
+  for (const Json& entry : member(config, "Env")) {
+    const std::string text = entry.is_string() ? entry.get<std::string>() : "";
+    const std::size_t equals = text.find('=');
+    if (equals != std::string::npos) variables[text.substr(0, equals)] = text.substr(equals + 1);
+  }
+  return variables;
+}
+
 Result<std::string> build_system(const Machine& machine, const SystemRecipe& recipe) {
   TRY(machine.go_online_to("build " + recipe.describe()));
   const auto started = Clock::now();
@@ -55,17 +66,19 @@ Result<std::string> build_system(const Machine& machine, const SystemRecipe& rec
   TempFolder draft = TRY(machine.temp_folder());
   System system{.description = recipe.describe(), .root = draft.path() / "root"};
   const fs::path tar = scratch.path() / "root.tar";
+  Json config;
   if (recipe.kind == "debian") {
     TRY(bootstrap_debian(machine, recipe, tar));
   } else {
-    system.variables = TRY(flatten_image(machine, recipe, tar));
+    config = TRY(flatten_image(machine, recipe, tar));
+system.variables = variables_of_image(config);
   }
 
   machine.tell(recipe.describe() + ": unpacking");
   TRY(make_folders(system.root));
   const UniqueFd archive = TRY(open_file(tar, O_RDONLY));
   TRY(extract_archive(archive.get(), system.root, machine.cancellation()));
-  TRY(normalise(system.root));
+  TRY(recipe.is_whole ? keep_whole(system.root, config) : normalise(system.root));
   if (recipe.kind == "debian") system.packages = TRY(tidy_debian(system.root));
   system.digest = TRY(system.measure());
   TRY(write_file(draft.path() / "system.json", json_document({{"digest", system.digest},
@@ -135,8 +148,10 @@ Result<std::string> recipe_key(const SystemRecipe& recipe) {
   Strings packages = recipe.packages;
   std::ranges::sort(packages);
   const std::string context = recipe.dockerfile.empty() ? "" : TRY(recipe.digest_context());
-  return sha256(json_line({static_cast<const char*>(kernel.machine), recipe.suite, packages,
-                           recipe.versions, recipe.image, context}));
+  Json parts{static_cast<const char*>(kernel.machine), recipe.suite, packages,
+                           recipe.versions, recipe.image, context};
+  if (recipe.is_whole) parts.push_back("whole");
+  return sha256(json_line(parts));
 }
 
 Result<> refile_recipe(const Cache& cache, const std::string& key, const std::string& digest) {

@@ -14,8 +14,8 @@ bool can_unpack_debian();
 // Makes `folder`, with the programs and libraries of the packages and of all that they need.
 Result<> unpack_debian(const Machine& machine, const SystemRecipe& recipe, const fs::path& folder);
 
-// Pulls or builds the image. Gives the variables that it sets.
-Result<Variables> flatten_image(const Machine& machine, const SystemRecipe& recipe,
+// Pulls or builds the image. Gives its configuration, as the engine prints it.
+Result<Json> flatten_image(const Machine& machine, const SystemRecipe& recipe,
                                 const fs::path& tar);
 
 }  // namespace proctor

@@ -6,9 +6,10 @@
 
 #include "base/digest.hpp"
 #include "environment/setup.hpp"
-#include "environment/system.hpp"
+#include "environment/whole_system.hpp"
 #include "tree/apply.hpp"
 #include "tree/export.hpp"
+#include "tree/foreign_index.hpp"
 
 namespace proctor {
 namespace {
@@ -41,11 +42,62 @@ Result<> lay_out_source(const Machine& machine, const Task& task, const fs::path
   return level_file_times(tree);
 }
 
+// What was built in the image stays in the workspace, and out of the commit.
+Result<Scan> take_from_image(const Machine& machine, const Task& task,
+                             const Environment& environment, const fs::path& tree) {
+  const TempFolder scratch = TRY(machine.temp_folder());
+  const fs::path folder = environment.root / environment.workspace.substr(1);
+  TRY(copy_folder(folder, tree, FileTimes::keep,
+                  [](const Entry& entry) { return entry.name() != ".git"; }));
+  if (!task.source.patch.empty()) {
+    TRY(plant_patch(task.source.patch, tree, scratch.path()));
+    TRY(level_file_times(tree));
+  }
+  const Listing tracked = TRY(tracked_in(folder, scratch.path()));
+  return scan_workspace(tree, {.known = &tracked, .include = task.include});
+}
+
+Result<Scan> take_source(const Machine& machine, const Task& task, const Environment& environment,
+                         const fs::path& tree) {
+  if (!task.source.image.empty()) return take_from_image(machine, task, environment, tree);
+  TRY(lay_out_source(machine, task, tree));
+  return scan_workspace(tree, {});
+}
+
+Result<std::string> workspace_in_image(const TaskSource& source, const WholeSystem& system) {
+  const std::string path = source.image == "." ? system.working_folder : source.image;
+  const fs::path root = real_path(system.environment.root);
+  const fs::path folder = root / path.substr(1);
+  if (path != "/" && is_folder(folder) && real_path(folder) == folder) return path;
+  return failure(fmt::format("the image has no folder {} that could be a workspace", path),
+                 "give [source] `image` the folder that holds the code, by a path with no link in it");
+}
+
+Result<Workspace> empty_workspace(const Machine& machine, const Task& task) {
+  const EnvironmentSettings& settings = task.environment;
+  const SystemRecipe* recipe = settings.pinned();
+  Workspace workspace;
+  if (recipe == nullptr) {
+    workspace.environment = TRY(host_environment(machine));
+    TRY(add_tools(workspace.environment, machine, settings.tools, settings.tools_place));
+    return workspace;
+  }
+  const System system = TRY(obtain_system(machine, *recipe));
+  workspace.system = system.digest;
+  if (!recipe->is_whole) {
+    workspace.environment = TRY(pinned_environment(machine, system));
+    return workspace;
+  }
+  const WholeSystem whole = TRY(open_whole(machine, system));
+  workspace.environment = whole.environment;
+  if (!task.harbor) workspace.environment.workspace = TRY(workspace_in_image(task.source, whole));
+  return workspace;
+}
+
 Result<> build_workspace(const Machine& machine, const Task& task, const Environment& environment,
                          const fs::path& folder) {
   const fs::path tree = folder / "tree";
-  TRY(lay_out_source(machine, task, tree));
-  const Scan source = TRY(scan_workspace(tree, {}));
+  const Scan source = TRY(take_source(machine, task, environment, tree));
   TRY(make_repository(tree, source));
   Scan ready = source;
   if (task.environment.has_setup()) {
@@ -62,14 +114,14 @@ Result<> build_workspace(const Machine& machine, const Task& task, const Environ
 }  // namespace
 
 Result<> pin_source(Task& task) {
-  if (task.source.folder.empty())
+  if (!task.source.git.empty())
     task.source.commit = TRY(resolve_commit(revision_of(task.source)));
   return {};
 }
 
 Result<> pin_system(const Machine& machine, Task& task) {
   std::optional<SystemRecipe>& recipe = task.environment.recipe;
-  if (!recipe || task.environment.prefers_host) return {};
+  if (!recipe || task.environment.pinned() == nullptr) return {};
   System system = TRY(obtain_system(machine, *recipe));
   recipe->digest = system.digest;
   recipe->versions = std::move(system.packages);
@@ -90,16 +142,9 @@ Result<Workspace> prepare_workspace(const Machine& machine, const Task& task,
                                     const std::string& source_digest) {
   const EnvironmentSettings& settings = task.environment;
   const bool has_setup = settings.has_setup();
-  Workspace workspace;
+  Workspace workspace = TRY(empty_workspace(machine, task));
+  if (task.harbor) return workspace;
   Environment& environment = workspace.environment;
-  if (const SystemRecipe* recipe = settings.pinned()) {
-    const System system = TRY(obtain_system(machine, *recipe));
-    environment = TRY(pinned_environment(machine, system));
-    workspace.system = system.digest;
-  } else {
-    environment = TRY(host_environment(machine));
-    TRY(add_tools(environment, machine, settings.tools, settings.tools_place));
-  }
   if (has_setup) point_at_dependencies(environment.variables);
   const std::string search_path = environment.variables["PATH"];
   for (const auto& [name, value] : settings.variables) {

@@ -8,6 +8,7 @@
 #include "grade/mutation_check.hpp"
 #include "grade/structure_check.hpp"
 #include "grade/tests_check.hpp"
+#include "grade/verifier_check.hpp"
 
 namespace proctor {
 namespace {
@@ -24,6 +25,7 @@ const Kind& kind_of(const Check& check) {
       {"structure", {.strength = Strength::sealed, .run = check_code_structure}},
       {"command", {.strength = Strength::guarded, .run = check_command}},
       {"mutation", {.strength = Strength::guarded, .run = check_mutation}},
+      {"verifier", {.strength = Strength::guarded, .run = check_verifier}},
       {"tests", {.strength = Strength::guarded, .run = check_tests}}};
   return kinds.at(check.kind);
 }

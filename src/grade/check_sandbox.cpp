@@ -94,7 +94,7 @@ Result<> protect_code(const ReadyTask& ready, Restore restore, const Layer& top,
   paths.resize(std::min(paths.size(), most_read_only_files));
   for (const std::string& path : paths) {
     spec.mounts.push_back(
-        {.source = top.folder / path, .target = fs::path(sandbox_workspace) / path});
+        {.source = top.folder / path, .target = fs::path(ready.workspace.environment.workspace) / path});
   }
   return {};
 }
@@ -113,7 +113,7 @@ Result<SandboxSpec> spec_for(const Subject& subject, const Check& check,
   if (command.files.read_only_code) TRY(protect_code(ready, command.files.restore, top, spec));
 
   LayeredMount workspace{.layers = {{.folder = ready.workspace.baseline.tree}},
-                         .target = sandbox_workspace,
+                         .target = ready.workspace.environment.workspace,
                          .overlay = ready.task.environment.overlay};
   if (!subject.changes.files.empty()) {
     workspace.layers.push_back(
@@ -124,6 +124,7 @@ Result<SandboxSpec> spec_for(const Subject& subject, const Check& check,
 
   TRY(make_folders(scratch / "out"));
   spec.mounts.push_back({.source = scratch / "out", .target = "/proctor/out", .writable = true});
+  std::ranges::copy(command.mounts, std::back_inserter(spec.mounts));
   if (!command.runner_files.empty()) {
     TRY(copy_folder(command.runner_files, scratch / "runner", FileTimes::keep));
     spec.mounts.push_back({.source = scratch / "runner", .target = "/proctor/runner"});
@@ -150,6 +151,7 @@ Result<Execution> execute(const Subject& subject, const Check& check, const Chec
 
   Command shell{.arguments = {"/bin/sh", "-c", command.script, "sh"},
                 .environment = sandbox->variables(),
+                .folder = subject.ready.workspace.environment.workspace,
                 .input = input.get(),
                 .errors = log.sink(),
                 .timeout = check.timeout};

@@ -19,6 +19,7 @@ struct CheckCommand {
   fs::path runner_files;
   std::string input;
   Sink output;  // gets stdout, as the log does
+  std::vector<Mount> mounts;
 };
 
 // A command that has ended, with every process that it started.

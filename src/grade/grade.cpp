@@ -9,6 +9,7 @@
 #include "grade/check.hpp"
 #include "grade/inspection.hpp"
 #include "grade/rubric_check.hpp"
+#include "task/harbor_task.hpp"
 
 namespace proctor {
 namespace {
@@ -82,7 +83,7 @@ Result<> add_check(const Subject& subject, const Check& check, Trial& trial) {
   Checked checked = TRY(run_check(subject, check));
   const double seconds = seconds_since(started);
   if (check.required && !checked.passed) {
-    if (checked.broke) TRY(expect_reference_to_pass(subject, check));
+    if (checked.broke && subject.ready.task.has_reference) TRY(expect_reference_to_pass(subject, check));
     trial.hold_against(Reason::checks, fmt::format("{}: {}", check.name, checked.evidence.summary));
   }
   if (trial.enforcement.empty()) trial.enforcement = checked.evidence.enforcement;
@@ -102,6 +103,7 @@ Result<> add_check(const Subject& subject, const Check& check, Trial& trial) {
 
 Result<> grade(const Machine& machine, const ReadyTask& ready, const Submission& submission,
                const fs::path& records, Trial& trial, const ControlSeeds& seeds, Extent extent) {
+  TRY(expect_workspace(ready.task));
   const auto started = Clock::now();
   const TempFolder scratch = TRY(machine.temp_folder());
   Subject subject = TRY(subject_of(machine, ready, submission, scratch.path()));
@@ -115,7 +117,7 @@ Result<> grade(const Machine& machine, const ReadyTask& ready, const Submission&
                        "the patch does not apply: " + *subject.changes.rejection);
     return {};
   }
-  if (ready.task.needs_patch) trial.scope = scope_of(subject.changes, ready);
+  if (ready.task.needs_patch && ready.task.has_reference) trial.scope = scope_of(subject.changes, ready);
   if (ready.task.needs_patch && subject.changes.files.empty()) {
     trial.hold_against(Reason::no_patch, "nothing was changed");
   }

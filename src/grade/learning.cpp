@@ -84,7 +84,7 @@ Result<> learn_expectations(const Machine& machine, ReadyTask& ready) {
   const Subject reference = reference_subject(machine, ready);
   const Subject untouched{.machine = machine, .ready = ready};
   for (const Check& check : ready.task.checks) {
-    if (check.rubric() != nullptr) continue;
+    if (check.rubric() != nullptr || !ready.task.has_reference) continue;
     const Checked checked = TRY(learn_from_reference(reference, check, expected));
     if (check.required && !checked.passed) return reference_fails(check, checked.evidence);
   }

@@ -5,10 +5,12 @@
 #include "answer/answer.hpp"
 #include "base/digest.hpp"
 #include "base/installation.hpp"
+#include "environment/system.hpp"
 #include "environment/tools.hpp"
 #include "grade/learning.hpp"
 #include "grade/test_run.hpp"
 #include "syntax/structure.hpp"
+#include "task/harbor_task.hpp"
 #include "task/pack.hpp"
 
 namespace proctor {
@@ -99,13 +101,14 @@ Result<Submission> read_submission(const fs::path& stem, const fs::path& scratch
 }
 
 Result<> vet_task(Task& task, const Scratch& scratch) {
+  if (task.harbor) return {};
   for (const Check& check : task.checks) TRY(vet_check(check));
   for (const std::string& tool : task.environment.tools) {
     if (task.environment.pinned() == nullptr) TRY(find_tool(tool, task.environment.tools_place));
   }
   const TempFolder folder = TRY(scratch.folder());
   if (!task.source.patch.empty()) TRY(read_patch_file(task.source.patch, folder.path()));
-  if (task.needs_patch && TRY(read_patch_file(task.reference_patch(), folder.path())).empty()) {
+  if (task.needs_patch && task.has_reference && TRY(read_patch_file(task.reference_patch(), folder.path())).empty()) {
     return bad_input({.file = task.reference_patch()}, "the reference solution is empty",
                      "save a right solution here, as `git diff` writes it");
   }
@@ -122,11 +125,13 @@ Result<const ReadyTask*> ReadyTask::as_variant(const std::optional<std::string>&
 }
 
 Result<ReadyTask> prepare_task(const Machine& machine, const Task& task) {
+  TRY(expect_supported(task));
   const TaskDigests digests = TRY(digest_task(task));
   ReadyTask ready{.task = task, .lock = {.task_digest = digests.whole}};
   ready.workspace = TRY(prepare_workspace(machine, task, digests.source));
   ready.lock.environment_digest = TRY(digest_environment(task, ready.workspace));
   ready.lock.system_digest = ready.workspace.system;
+  if (task.harbor) return ready;
   ready.lock.base_commit = ready.workspace.baseline.commit;
   if (is_file(task.lock_file())) {
     ready.lock_state =
@@ -139,6 +144,10 @@ Result<ReadyTask> prepare_task(const Machine& machine, const Task& task) {
 
 Result<ReadyTask> make_ready(const Machine& machine, const Task& task) {
   ReadyTask ready = TRY(prepare_task(machine, task));
+  if (task.harbor) {
+    for (const SystemRecipe& recipe : task.harbor->verifier_recipes()) TRY(obtain_system(machine, recipe));
+    return ready;
+  }
   fs::path file = task.lock_file();
   if (ready.lock_state != LockState::current) {
     const auto learn = [&](const fs::path& folder) -> Result<> {

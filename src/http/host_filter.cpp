@@ -53,6 +53,16 @@ void turn_away(Responder& responder, int status, const std::string& why) {
 
 }  // namespace
 
+Result<> try_to_reach(const Url& target, const Cancellation& cancellation) {
+  constexpr auto patience = std::chrono::seconds(10);
+  if (const std::optional<OperatorProxy> proxy = TRY(OperatorProxy::for_reaching(target))) {
+    TRY(proxy->tunnel_to(target, cancellation, patience));
+  } else {
+    TRY(Connection::open(TRY(look_up(target.host, target.port)), cancellation, patience));
+  }
+  return {};
+}
+
 HostFilter::HostFilter(UniqueFd listener, NetworkPolicy policy,
                        std::function<void(const Visit&)> on_visit)
     : policy_(std::move(policy)), on_visit_(std::move(on_visit)) {
@@ -75,7 +85,8 @@ void HostFilter::forward_loopback(UniqueFd listener, int port) {
 Result<std::vector<Address>> HostFilter::admit(const Url& target) const {
   const auto is_listed = [&](const std::string& host) {
     return policy_.open || std::ranges::any_of(policy_.hosts, [&](const HostRule& rule) {
-             return rule.covers(host, target.port);
+             return rule.covers(host, target.port) ||
+ (rule.host.contains('/') && is_in_range(host, rule.host));
            });
   };
   // Before the look-up, which could itself carry a message out.

@@ -5,6 +5,9 @@
 
 namespace proctor::http {
 
+// Connects as the proxy would, and sends nothing.
+Result<> try_to_reach(const Url& target, const Cancellation& cancellation);
+
 // The proxy through which a sandbox reaches the hosts that its policy allows, and no others. It
 // serves CONNECT and plain HTTP, and goes through the operator's own proxy.
 class HostFilter {

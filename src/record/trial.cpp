@@ -7,10 +7,12 @@ namespace proctor {
 PROCTOR_JSON_FIELDS(Miss, name, status, output)
 PROCTOR_JSON_FIELDS(ControlRecord, seed, tests, status)
 PROCTOR_JSON_FIELDS(MutantResult, name, status, required, timed_out, killed_by, ineligible)
+PROCTOR_JSON_FIELDS(Visit, host, allowed, note, count)
+PROCTOR_JSON_FIELDS(VerifierRecord, rewards, mode, network, visits)
 PROCTOR_JSON_FIELDS_AND_LATER(Evidence,
                               (summary, expected, passed, failures, notes, exit_status, timed_out,
                                output, log, log_cut, regressions, control, tests_valid, mutants),
-                              (exceeded, cpu_seconds, peak_memory, enforcement, judgement))
+                              (exceeded, cpu_seconds, peak_memory, enforcement, judgement, verifier))
 
 namespace stored {
 PROCTOR_JSON_FIELDS(CheckResult, name, kind, required, strength, passed, score, seconds, evidence)
@@ -58,7 +60,6 @@ PROCTOR_JSON_FIELDS_AND_LATER(PatchScope,
                               (reference_files, reference_files_changed, lines_outside,
                                test_lines_outside),
                               (test_files_edited))
-PROCTOR_JSON_FIELDS(Visit, host, allowed, note, count)
 
 // The outcome follows from the reason. It is stored for readers, and checked on the way back in.
 namespace stored {

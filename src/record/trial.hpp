@@ -34,6 +34,14 @@ struct MutantResult {
   std::optional<std::string> ineligible;  // why
 };
 
+// Of a Harbor task's tests.
+struct VerifierRecord {
+  std::map<std::string, double> rewards;  // empty if it gave none
+  std::string mode;                       // "shared", "separate", or "fresh" for a native task's
+  Json network = "none";                  // as a task writes it
+  std::vector<Visit> visits;
+};
+
 struct Evidence {
   std::string summary;
   std::optional<std::int64_t> expected;  // tests or cases
@@ -54,6 +62,7 @@ struct Evidence {
   std::optional<bool> tests_valid;
   std::vector<MutantResult> mutants;
   std::optional<Judgement> judgement;
+  std::optional<VerifierRecord> verifier;
 };
 
 struct CheckResult {

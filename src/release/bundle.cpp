@@ -94,7 +94,7 @@ Result<> add_commits(const std::vector<Task>& tasks, const fs::path& bundle, Sec
                      const Cancellation& cancellation) {
   for (const Task& task : tasks) {
     const fs::path pack = commit_pack(task.source.commit);
-    if (!task.source.folder.empty() || is_file(bundle / pack)) continue;
+    if (task.source.git.empty() || is_file(bundle / pack)) continue;
     const TempFolder scratch = TRY(TempFolder::create(bundle));
     TRY(pack_commit(task, bundle, scratch.path(), cancellation));
     TRY(secrets.search(scratch.path() / "tree", pack, SecretSearch::Depth::lookalikes_too));

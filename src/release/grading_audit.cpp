@@ -113,7 +113,7 @@ class GradingAudit {
   // The plan's own system if that is at hand, and else whatever its recipe gives now.
   Result<> choose_system(const PlannedEnvironment& planned, Task& task) {
     std::optional<SystemRecipe>& recipe = task.environment.recipe;
-    if (!recipe || task.environment.prefers_host) {
+    if (!recipe || task.environment.pinned() == nullptr) {
       note_difference(
           fmt::format("some tasks are not pinned: they ran on {}, and were graded again "
                       "on this machine's {}",

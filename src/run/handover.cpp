@@ -1,6 +1,7 @@
 #include "run/handover.hpp"
 
 #include "record/run_directory.hpp"
+#include "task/harbor_task.hpp"
 #include "task/prompt.hpp"
 
 namespace proctor {
@@ -21,6 +22,7 @@ Result<> write_handover(const ReadyTask& ready, const Handover& handover) {
 
 Result<Handover> hand_over(const Machine& machine, Task task, const fs::path& folder,
                            Observer& observer) {
+  TRY(expect_workspace(task));
   TRY(RunDirectory::expect_free(folder));
   for (const fs::path& own : {task.folder, task.source.folder}) {
     if (own.empty() || !is_within(real_path(folder), own)) continue;

@@ -2,6 +2,7 @@
 
 #include "environment/system.hpp"
 #include "run/planning.hpp"
+#include "task/harbor_task.hpp"
 #include "task/pack.hpp"
 
 namespace proctor {
@@ -11,7 +12,7 @@ namespace {
 Result<> forget_systems(const Machine& machine, std::vector<Task>& tasks) {
   for (Task& task : tasks) {
     std::optional<SystemRecipe>& recipe = task.environment.recipe;
-    if (!recipe || task.environment.prefers_host) continue;
+    if (!recipe || task.environment.pinned() == nullptr) continue;
     recipe->versions.clear();
     TRY(refile_recipe(machine.cache(), TRY(recipe_key(*recipe)), ""));
   }
@@ -37,9 +38,18 @@ Result<> provide_system(const Machine& machine, SystemRecipe& recipe, Locks lock
 
 Result<> provide_task(const Machine& machine, Task& task, Locks locks, Provision& provision,
                       Shipment& shipment) {
+  if (const Result<> supported = expect_supported(task); !supported) {
+    return failure(supported.error().cause, supported.error().remedy);
+  }
   if (std::optional<SystemRecipe>& recipe = task.environment.recipe;
-      recipe && !task.environment.prefers_host) {
+      recipe && task.environment.pinned() != nullptr) {
     TRY(provide_system(machine, *recipe, locks, provision, shipment));
+  }
+  if (task.harbor) {
+    for (SystemRecipe& recipe : task.harbor->verifier_recipes()) {
+      TRY(provide_system(machine, recipe, locks, provision, shipment));
+    }
+    return {};
   }
   for (const Task& one : with_variants({task})) {
     const Workspace workspace = TRY(prepare_workspace(machine, one, TRY(digest_task(one)).source));

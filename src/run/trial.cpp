@@ -2,11 +2,16 @@
 
 #include "base/installation.hpp"
 #include "grade/grade.hpp"
+#include "grade/harbor_course.hpp"
+#include "model/redactor.hpp"
+#include "task/harbor_task.hpp"
 #include "task/prompt.hpp"
 #include "tree/capture.hpp"
 
 namespace proctor {
 namespace {
+
+constexpr const char* no_reference = "the task has no reference solution";
 
 // The workspace is gone when this returns: only the patch crosses to the grading.
 Result<Capture> obtain_patch(const Machine& machine, const ReadyTask& task, const ReadyAgent& agent,
@@ -24,6 +29,40 @@ Result<Capture> obtain_patch(const Machine& machine, const ReadyTask& task, cons
   trial.seconds.setup = seconds_since(started);
   TRY(work_on(machine, agent, assignment, trial));
   return capture_patch(baseline, assignment.workspace, Origin::sandbox, scratch.path());
+}
+
+Result<> play_on_course(Control control, const Task& task, HarborCourse& course, Trial& trial) {
+  using enum HarborCourse::Player;
+  if (control != Control::reference) return course.play(control == Control::nothing ? nobody : forger);
+  if (task.has_reference) return course.play(solution);
+  trial.hold_against(Reason::no_patch, no_reference);
+  return {};
+}
+
+Result<> follow_course(const Machine& machine, const ReadyTask& ready, const ReadyAgent& agent,
+                       const RunSupplies& supplies, const fs::path& records, Trial& trial) {
+  const Task& task = ready.task;
+  HarborCourse course = TRY(HarborCourse::create(machine, task, records, trial));
+  if (const std::optional<Control> control = agent.definition.control) {
+    TRY(play_on_course(*control, task, course, trial));
+    return course.conclude();
+  }
+  Strings instructions;
+  std::ranges::transform(task.harbor->steps, std::back_inserter(instructions), &HarborStep::instruction);
+  const Result<> worked = work_on(machine, agent,
+                                  {.task = task,
+                                   .prepared = ready.workspace,
+                                   .prompt = join(instructions, "\n\n---\n\n") + "\n",
+                                   .records = records,
+                                   .supplies = supplies,
+                                   .course = &course},
+                                  trial);
+  for (const char* name : {"trajectory.json", "answer.txt"}) {
+    if (task.host_variables.empty() || !is_file(records / name)) continue;
+    TRY(write_file(records / name, redacted(TRY(read_file(records / name)), host_values_of(task))));
+  }
+  TRY(worked);
+  return course.conclude();
 }
 
 void note_budget_enforcement(const Limits& limits, const Agent& agent, Trial& trial) {
@@ -53,6 +92,10 @@ Result<> conduct_trial(const Machine& machine, const ReadyTask& task, const Read
   trial.sandbox = machine.sandbox().name();
   // The plan has none for a system that could not be built at first.
   if (trial.environment) trial.environment->digest = task.workspace.system;
+  if (task.task.harbor) return follow_course(machine, task, agent, supplies, records, trial);
+  if (agent.definition.control == Control::reference && !task.task.has_reference) {
+    trial.hold_against(Reason::no_patch, no_reference);
+  }
   Capture capture = TRY(obtain_patch(machine, task, agent, supplies, records, trial));
   note_budget_enforcement(task.task.limits, agent.definition, trial);
   if (!capture.over_limit) TRY(write_file(records / "patch.diff", capture.patch));

@@ -180,10 +180,19 @@ CommandCheck read_command_check(const Settings& settings) {
   return check;
 }
 
+VerifierCheck read_verifier_check(const Settings& settings, const TaskFiles& files) {
+  allow_with_common_keys(settings, {"tests", "variables"});
+  const fs::path hidden = files.part("hidden");
+  VerifierCheck check{.tests = path_within(settings, "tests", settings.text("tests", "tests"), hidden),
+                      .variables = settings.variables("variables")};
+  path_within(settings, "tests", check.tests + "/test.sh", hidden);
+  return check;
+}
+
 Result<Check> read_check(const Settings& settings, const TaskFiles& files) {
   Check check;
   check.kind = settings.choice(
-      "kind", {"tests", "cases", "command", "mutation", "structure", "answer", "rubric"});
+      "kind", {"tests", "cases", "command", "mutation", "structure", "answer", "rubric", "verifier"});
   if (check.kind == "tests") {
     check.how = TRY(read_tests_check(settings, files));
   } else if (check.kind == "cases") {
@@ -203,6 +212,8 @@ Result<Check> read_check(const Settings& settings, const TaskFiles& files) {
         path_within(settings, "rubric", settings.required_text("rubric"), files.part("sealed"));
     TRY(settings.verdict());
     check.how = TRY(read_rubric_check(settings, files.part("sealed") / file));
+  } else if (check.kind == "verifier") {
+    check.how = read_verifier_check(settings, files);
   } else {
     check.how = read_command_check(settings);
   }

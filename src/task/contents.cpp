@@ -8,6 +8,7 @@
 #include "base/digest.hpp"
 #include "base/glob.hpp"
 #include "base/toml.hpp"
+#include "task/harbor_task.hpp"
 #include "task/pack.hpp"
 #include "task/scorecard_reader.hpp"
 #include "task/task_reader.hpp"
@@ -118,8 +119,11 @@ std::vector<fs::path> submissions_in(const fs::path& folder) {
 }
 
 Result<TaskDigests> digest_task(const Task& task) {
+  if (task.harbor) return digest_harbor_task(task);
   Digest source;
-  if (task.source.folder.empty()) {
+  if (!task.source.image.empty()) {
+    source.field("image").field(task.source.image);
+  } else if (task.source.folder.empty()) {
     source.field("commit").field(task.source.commit);
   } else {
     source.field(TRY(digest_folder(task.source.folder, authored_files(task.source.folder))));
@@ -153,7 +157,12 @@ Result<> copy_tasks(const std::vector<Task>& tasks, const fs::path& folder) {
   TRY(write_file(folder / "pack.toml", toml_text(pack)));
   std::map<fs::path, std::string> shared;
   for (const Task& task : tasks) {
+    if (task.harbor) {
+      TRY(copy_harbor_task(task, copied_task_folder(folder, task.id)));
+      continue;
+    }
     Json source{{"git", task.source.git}, {"commit", task.source.commit}};
+    if (!task.source.image.empty()) source = {{"image", task.source.image}};
     if (!task.source.folder.empty()) {
       std::string& copy = shared[task.source.folder];
       if (copy.empty()) copy = TRY(copy_source(task.source.folder, folder));

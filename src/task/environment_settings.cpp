@@ -130,6 +130,7 @@ std::string SystemRecipe::describe() const {
 }
 
 EntryFilter SystemRecipe::context_filter() const {
+  if (has_context && is_whole) return [](const Entry& /*any*/) { return true; };
   if (has_context) return authored_files(dockerfile.parent_path());
   return [name = dockerfile.filename().string()](const Entry& entry) { return entry.path == name; };
 }

@@ -21,6 +21,8 @@ struct SystemRecipe {
 
   fs::path dockerfile;
   bool has_context = false;  // whether the rest of its folder is sent along
+  // The image is used as a machine: nothing is taken out of it, and all of it can be written to.
+  bool is_whole = false;
 
   // The system to use and no other, once a plan names one.
   std::optional<std::string> digest;
@@ -65,7 +67,7 @@ struct EnvironmentSettings {
   [[nodiscard]] bool has_setup() const { return !setup.empty() || !install.empty(); }
   // Null where the task runs on the host's own system.
   [[nodiscard]] const SystemRecipe* pinned() const {
-    return recipe && !prefers_host ? &*recipe : nullptr;
+    return recipe && (!prefers_host || recipe->is_whole) ? &*recipe : nullptr;
   }
 };
 

@@ -7,6 +7,7 @@
 #include "base/folders.hpp"
 #include "base/glob.hpp"
 #include "base/installation.hpp"
+#include "task/harbor_task.hpp"
 #include "task/scorecard_reader.hpp"
 #include "task/task_reader.hpp"
 #include "terms/run_marker.hpp"
@@ -106,11 +107,13 @@ Result<Task> load_task(const fs::path& folder, Completeness completeness) {
   if (is_variant(folder)) files = {.folder = folder.parent_path().parent_path(), .variant = folder};
   const Pack pack = TRY(nearest_pack(files.folder));
   TomlDocument document = TRY(read_toml_file(files.folder / "task.toml"));
+  if (is_harbor_task(files.folder, document)) return read_harbor_task(files.folder, document);
   fill_defaults(document, pack.document, "defaults");
   return read_with_variants(files, document, pack, completeness);
 }
 
 Result<Task> load_task_as(const fs::path& folder, const TomlDocument& document) {
+  if (is_harbor_task(folder, document)) return read_harbor_task(folder, document);
   return read_with_variants({.folder = folder}, document, Pack(), Completeness::whole);
 }
 

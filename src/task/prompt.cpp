@@ -46,11 +46,13 @@ std::optional<std::string> judge_rule(const Task& task) {
 }
 
 Strings in_the_sandbox(const Task& task) {
+  std::string place = task.source.image.empty() ? "/workspace" : task.source.image;
+  if (place == ".") place = "the folder in which you start";
   Strings lines{task.needs_patch
-                    ? "Make your changes in /workspace. They are collected as a patch, "
+                    ? fmt::format("Make your changes in {}. They are collected as a patch, "
                       "committed or not, and graded on a fresh copy by checks that you "
-                      "cannot see."
-                    : "The code is in /workspace. You need not change it."};
+                      "cannot see.", place)
+                    : fmt::format("The code is in {}. You need not change it.", place)};
   if (task.needs_answer()) {
     lines.emplace_back(
         "Your final answer is graded. Write it to the file that $PROCTOR_ANSWER names.");

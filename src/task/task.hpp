@@ -6,6 +6,7 @@
 #include "base/json.hpp"
 #include "base/process.hpp"
 #include "task/environment_settings.hpp"
+#include "task/harbor_config.hpp"
 #include "task/rubric.hpp"
 #include "task/task_files.hpp"
 #include "terms/answer_rules.hpp"
@@ -69,6 +70,12 @@ struct CommandCheck {
   std::optional<double> max_time_ratio;
 };
 
+// A Harbor task's tests, which write a reward.
+struct VerifierCheck {
+  std::string tests;  // a folder of hidden/
+  Variables variables;
+};
+
 struct Check {
   std::string kind;
   std::string name;
@@ -76,7 +83,7 @@ struct Check {
   Duration timeout{};
   int repeat = 1;
   std::variant<TestCommand, CasesCheck, CommandCheck, MutationCheck, StructureCheck, AnswerRules,
-               RubricCheck>
+               RubricCheck, VerifierCheck>
       how;
 
   [[nodiscard]] const RubricCheck* rubric() const { return std::get_if<RubricCheck>(&how); }
@@ -87,13 +94,14 @@ struct Check {
   }
 };
 
-// Where the workspace comes from: a folder, or a commit of a git repository.
+// Where the workspace comes from: a folder, a commit of a git repository, or the task's image.
 struct TaskSource {
   fs::path folder;
   std::string git;  // a URL, or an absolute path
   std::string commit;
+  std::string image;  // a folder of the image; "." is its working directory
   fs::path patch;
-  Place place;  // of `commit`
+  Place place;  // of `commit` or `image`
 
   [[nodiscard]] bool is_local_git() const { return git.starts_with('/'); }
 };
@@ -122,6 +130,11 @@ struct Task {
   PatchPolicy policy;
   std::vector<Check> checks;
   bool needs_patch = true;  // false if the reference solution is only an answer
+  bool has_reference = true;
+
+  // Set for a Harbor task that is run as it is. That has no workspace and no checks.
+  std::shared_ptr<const HarborConfig> harbor;
+  Strings host_variables;  // those that it asks for, and the operator allows
 
   Json settings;  // task.toml, with its pack's defaults filled in
   // As they were read. `variants_of` gives them as they are to be run.

@@ -52,10 +52,58 @@ void read_folder_source(const Settings& settings, const fs::path& task_folder, T
   }
 }
 
+void read_image_source(const Settings& settings, TaskSource& source) {
+  source.image = settings.required_text("image");
+  source.place = settings.place("image");
+  if (source.image.size() > 1 && source.image.ends_with('/')) source.image.pop_back();
+  const bool is_folder_path = source.image.starts_with('/') && is_plain_relative(source.image.substr(1));
+  if (source.image != "." && !is_folder_path) {
+    settings.reject("image", fmt::format("\"{}\" is not a folder of an image", source.image),
+                    R"(write it like "/app", or "." for the image's working directory)");
+  }
+  for (const std::string key : {"path", "git", "commit"}) {
+    if (!settings.has(key)) continue;
+    settings.reject(key, fmt::format("[source] has both `image` and `{}`", key), "keep one of them");
+  }
+}
+
+void use_image_whole(const Settings& settings, Task& task) {
+  std::optional<SystemRecipe>& recipe = task.environment.recipe;
+  if (recipe && recipe->kind != "debian") {
+    recipe->is_whole = true;
+    return;
+  }
+  settings.table("source").reject("image", "the task has no image to take its workspace from",
+                                  "give [environment] an `image` or a `dockerfile`");
+}
+
+// What is worked out from a reference solution cannot be had without one.
+void do_without_reference(const Settings& settings, Task& task) {
+  task.needs_patch = false;
+  for (const Check& check : task.checks) {
+    const auto* command = std::get_if<CommandCheck>(&check.how);
+    if (check.tests() != nullptr || (command != nullptr && command->max_time_ratio)) {
+      settings.reject("reference",
+                      fmt::format("the check \"{}\" needs a reference solution", check.name),
+                      "write one in solutions/, and take this line out");
+    }
+    const auto* answer = std::get_if<AnswerRules>(&check.how);
+    const bool reads_only_the_answer =
+        answer != nullptr ? answer->file.empty()
+                          : check.rubric() != nullptr && check.rubric()->sees_answer;
+    task.needs_patch |= check.required && !reads_only_the_answer;
+  }
+  if (is_file(task.reference_patch()) || is_file(task.reference_answer())) {
+    settings.reject("reference", "the task has a reference solution", "take this line out");
+  }
+}
+
 TaskSource read_source(const Settings& settings, const fs::path& task_folder) {
-  settings.allow_only({"path", "git", "commit", "patch"});
+  settings.allow_only({"path", "git", "commit", "image", "patch"});
   TaskSource source;
-  if (settings.has("git")) {
+  if (settings.has("image")) {
+    read_image_source(settings, source);
+  } else if (settings.has("git")) {
     read_git_source(settings, source);
   } else {
     read_folder_source(settings, task_folder, source);
@@ -157,7 +205,7 @@ Result<> become_variant(Task& task) {
 Strings task_keys() {
   return {"format", "id",         "category",  "difficulty", "language",
           "tags",   "capability", "must_pass", "source",     "environment",
-          "limits", "public",     "patch",     "check",      "origin"};
+          "limits", "public",     "patch",     "check",      "origin", "reference"};
 }
 
 Result<Task> read_task(const TaskFiles& files, const Settings& settings) {
@@ -185,14 +233,24 @@ Result<Task> read_task(const TaskFiles& files, const Settings& settings) {
             .policy = read_policy(settings.table("patch")),
             .settings = settings.values()};
   task.environment = TRY(read_environment(settings.table("environment"), folder));
+  if (!task.source.image.empty()) use_image_whole(settings, task);
+  task.has_reference = settings.flag("reference", true);
   task.checks = TRY(read_checks(settings, files));
   task.prompt = TRY(read_prompt(files.part("prompt.md")));
   if (!files.variant.empty()) TRY(become_variant(task));
   task.needs_patch = is_file(task.reference_patch());
+  if (!task.has_reference) do_without_reference(settings, task);
+  const auto is_verifier = [](const Check& check) { return check.kind == "verifier"; };
+  if (task.source.image.empty() && std::ranges::any_of(task.checks, is_verifier)) {
+    settings.reject("check", "a `verifier` check runs only in a task's own image",
+                    "give [source] an `image`, or use a `command` check");
+  }
+  TRY(settings.verdict());
   return task;
 }
 
 Result<> expect_reference(const Task& task) {
+  if (!task.has_reference) return {};
   if (task.needs_answer() && !is_file(task.reference_answer())) {
     return bad_input({.file = task.reference_answer()}, "the reference answer is missing",
                      "write a right answer in this file");

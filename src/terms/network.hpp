@@ -7,7 +7,7 @@ namespace proctor {
 
 // One entry of a list of hosts: "example.com", "*.example.com", "10.0.0.5:8443" or "[::1]:80".
 struct HostRule {
-  std::string host;         // in lower case, with no brackets
+  std::string host;         // in lower case, with no brackets; a Harbor task's may be a range
   std::optional<int> port;  // none for any
 
   // Nothing for text of another form.

@@ -21,6 +21,7 @@ struct Delivery {
 
 Result<Delivery> take_changes(const Machine& machine, const OutsideWork& work,
                               const fs::path& scratch) {
+  if (work.patch_text) return Delivery{.changes = *work.patch_text};
   if (!work.patch.empty()) {
     std::string patch = TRY(read_patch_file(work.patch, scratch));
     return Delivery{.changes = std::move(patch)};

@@ -8,6 +8,7 @@ namespace proctor {
 // Work that was done elsewhere: a patch, a folder or a commit of a repository, and an answer.
 struct OutsideWork {
   fs::path patch;
+  std::optional<std::string> patch_text;  // in its place; if it is no patch, it does not apply
   fs::path folder;
   fs::path repository;
   std::string revision;

@@ -27,18 +27,26 @@ std::string whole_text(const LogLines& lines) {
   return text;
 }
 
-// Each test is a build of its own, and the results come in the order of the commands.
+// Each test is a build of its own. Traced commands and results may be out of step.
 void read_maven(const LogLines& lines, Sightings& seen) {
   static const RE2 command(R"(.*-Dtest=(\S+))");
+  static const RE2 result(R"(BUILD (SUCCESS|FAILURE)\s*$)");
   Strings tests;
-  std::vector<bool> builds;
+  std::size_t answered = 0;
+  std::vector<TestStatus> early;
   for (const std::string_view line : lines) {
     if (const auto found = groups_in(line, command)) tests.push_back(found->at(0));
-    if (trim(line).ends_with("BUILD SUCCESS")) builds.push_back(true);
-    if (trim(line).ends_with("BUILD FAILURE")) builds.push_back(false);
+    const auto build = groups_in(line, result);
+    if (!build) continue;
+    const TestStatus status = passed_if(build->at(0) == "SUCCESS");
+    if (answered < tests.size()) {
+      seen.add(tests[answered++], status);
+    } else {
+      early.push_back(status);
+    }
   }
-  for (std::size_t i = 0; i < std::min(tests.size(), builds.size()); ++i) {
-    seen.add(tests[i], passed_if(builds[i]));
+  for (const TestStatus status : early) {
+    if (answered < tests.size()) seen.add(tests[answered++], status);
   }
 }
 
@@ -145,7 +153,8 @@ void read_prismjs(const LogLines& lines, Sightings& seen) {
     std::string_view part = std::string_view(log).substr(at, next - at);
     at = next;
     part = part.substr(0, part.rfind('}') + 1);
-    const Json report = parse_json(part.substr(std::min(part.find('{'), part.size()))).value_or(Json());
+    const Json report =
+        parse_json(part.substr(std::min(part.find('{'), part.size()))).value_or(Json());
     for (const std::string_view list : {"failures", "passes"}) {
       for (const Json& test : member(report, list)) {
         seen.add(text_member(test, "fullTitle"), passed_if(list == "passes"));
@@ -164,7 +173,8 @@ class Subcases : public pugi::xml_tree_walker {
     const std::string_view tag = node.name();
     const std::string name = node.attribute("name").value();
     if (tag == "TestCase") test_case_ = {name};
-    if (tag == "SubCase") open_.push_back({.id = name_in(test_case_, " > ", name), .depth = depth()});
+    if (tag == "SubCase")
+      open_.push_back({.id = name_in(test_case_, " > ", name), .depth = depth()});
     if (tag == "Expression" && !open_.empty() && !node.attribute("success").as_bool()) {
       open_.back().passed = false;
     }
@@ -211,10 +221,10 @@ void read_doctest(const LogLines& lines, Sightings& seen) {
 }  // namespace
 
 LogDialects nested_dialects() {
-  return {{"calypso", read_calypso},         {"doctest", read_doctest},
-          {"gradle_custom", read_gradle},    {"highlightjs", read_highlightjs},
-          {"karma", read_karma},             {"maven", read_maven},
-          {"phpunit", read_phpunit},         {"prismjs", read_prismjs}};
+  return {{"calypso", read_calypso},      {"doctest", read_doctest},
+          {"gradle_custom", read_gradle}, {"highlightjs", read_highlightjs},
+          {"karma", read_karma},          {"maven", read_maven},
+          {"phpunit", read_phpunit},      {"prismjs", read_prismjs}};
 }
 
 }  // namespace proctor

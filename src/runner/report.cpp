@@ -24,11 +24,9 @@ constexpr std::size_t longest_output = 4 * kibibyte;
 using Reader = Result<TestResults> (*)(const ByteSource&);
 
 const std::map<std::string_view, Reader>& readers() {
-  static const std::map<std::string_view, Reader> by_format{{"cargo", read_cargo},
-                                                            {"go", read_go},
-                                                            {"jest", read_jest},
-                                                            {"junit", read_junit},
-                                                            {"swe-atlas", read_atlas}, {"tap", read_tap}};
+  static const std::map<std::string_view, Reader> by_format{
+      {"cargo", read_cargo}, {"go", read_go},           {"jest", read_jest},
+      {"junit", read_junit}, {"swe-atlas", read_atlas}, {"tap", read_tap}};
   return by_format;
 }
 
@@ -53,7 +51,10 @@ Strings log_formats() {
 }
 
 Result<TestResults> parse_report(std::string_view format, const ByteSource& source) {
-  TestResults results = TRY(format.starts_with(swebench_log_prefix) ? read_swebench_log(format.substr(swebench_log_prefix.size()), source) : readers().at(format)(source));
+  TestResults results =
+      TRY(format.starts_with(swebench_log_prefix)
+              ? read_swebench_log(format.substr(swebench_log_prefix.size()), source)
+              : readers().at(format)(source));
   for (TestResult& result : results) {
     result.id = valid_utf8(result.id);
     result.output = result.status == TestStatus::passed ? "" : trim(result.output);

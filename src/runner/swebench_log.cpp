@@ -76,7 +76,8 @@ std::optional<Strings> groups_in(std::string_view text, const RE2& pattern) {
     return std::nullopt;
   }
   Strings groups;
-  for (std::size_t i = 1; i < found.size(); ++i) groups.emplace_back(found[i].begin(), found[i].end());
+  for (std::size_t i = 1; i < found.size(); ++i)
+    groups.emplace_back(found[i].begin(), found[i].end());
   return groups;
 }
 
@@ -95,7 +96,8 @@ Result<TestResults> read_swebench_log(std::string_view dialect, const ByteSource
   TestResults results = seen.results();
   if (const std::int64_t code = exit_code_in(log);
       code != 0 && !results.empty() && !seen.ends_with_a_failure()) {
-    return failure(fmt::format("the tests exited with status {}, but the log shows no failure", code));
+    return failure(
+        fmt::format("the tests exited with status {}, but the log shows no failure", code));
   }
   return results;
 }

@@ -50,8 +50,9 @@ Strings in_the_sandbox(const Task& task) {
   if (place == ".") place = "the folder in which you start";
   Strings lines{task.needs_patch
                     ? fmt::format("Make your changes in {}. They are collected as a patch, "
-                      "committed or not, and graded on a fresh copy by checks that you "
-                      "cannot see.", place)
+                                  "committed or not, and graded on a fresh copy by checks that you "
+                                  "cannot see.",
+                                  place)
                     : fmt::format("The code is in {}. You need not change it.", place)};
   if (task.needs_answer()) {
     lines.emplace_back(
@@ -123,6 +124,10 @@ Strings limits_of(const Task& task) {
           "that they are tried on{}.",
           mutation->threshold * 100,
           mutation->must_kill.empty() ? "" : ", and on some in particular"));
+      if (mutation->each_test) {
+        lines.emplace_back(
+            "A faulty version counts only if every one of your new tests fails on it.");
+      }
     }
     const auto* command = std::get_if<CommandCheck>(&check.how);
     if (command != nullptr && command->max_memory) {

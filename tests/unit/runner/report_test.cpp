@@ -109,6 +109,8 @@ std::string entry_in(std::string_view format, const std::string& name, bool pass
   }
   if (format == "go")
     return json_line({{"Action", passed ? "pass" : "fail"}, {"Test", name}}) + "\n";
+  if (format == "swe-atlas")
+    return json_line({{"name", name}, {"status", passed ? "PASSED" : "FAILED"}}) + ",";
   if (format == "jest")
     return json_line({{"title", name}, {"status", passed ? "passed" : "failed"}}) + ",";
   return fmt::format("{{ \"type\": \"test\", \"name\": {}, \"event\": \"{}\" }}\n", json_line(name),
@@ -117,6 +119,7 @@ std::string entry_in(std::string_view format, const std::string& name, bool pass
 
 std::string report_in(std::string_view format, const std::string& entries) {
   if (format == "junit") return "<testsuites>" + entries + "</testsuites>";
+  if (format == "swe-atlas") return R"({"tests": [)" + entries.substr(0, entries.size() - 1) + "]}";
   if (format != "jest") return entries;
   return R"({"testResults": [{"assertionResults": [)" + entries.substr(0, entries.size() - 1) +
          "]}]}";

@@ -10,7 +10,7 @@ proctor_layer(cli ROW 9
   mine.cpp mine_flags.cpp promote.cpp
   release.cpp review.cpp verify.cpp view.cpp
   formats.cpp export_workspace.cpp
-  # Harbor, in
+  import_harbor.cpp
 
   # Harbor, out
 

@@ -6,7 +6,9 @@ namespace proctor::cli {
 
 Action describe_import(CLI::App& app) {
   const std::vector<Verb> formats{
-      // Harbor
+      {.name = "harbor",
+       .summary = "Harbor tasks, SWE-Atlas's among them",
+       .describe = describe_import_harbor},
 
       // SWE-bench
 

@@ -14,7 +14,7 @@ Result<Exit> conclude_import(const ImportAccount& account, const Session& sessio
 
 Action describe_export_workspace(CLI::App& app);
 
-// Harbor, in
+Action describe_import_harbor(CLI::App& app);
 
 // Harbor, out
 

@@ -29,6 +29,10 @@ Result<std::vector<Regraded>> regrade_into(const RegradeOptions& options, const 
 
   Progress progress;
   for (std::size_t i = 0; i < plan.tasks.size(); ++i) {
+    if (plan.tasks[i].graded_in_container) {
+      progress.warn(plan.tasks[i].id +
+                    " was graded on its agents' containers, so its verdicts stand");
+    }
     if (plan.tasks[i].digest == old.plan().tasks[i].digest) continue;
     progress.note(fmt::format("{} has changed since the run; grading with {}", plan.tasks[i].id,
                               entries.tasks[i].folder.string()));

@@ -2,7 +2,7 @@ proctor_layer(formats ROW 7 USES base terms task record tree runner environment 
   SOURCES
   imported_pack.cpp
 
-  # Harbor and SWE-Atlas, in
+  harbor_conversion.cpp harbor_import.cpp
 
   # Harbor, out
 

@@ -22,7 +22,8 @@ PROCTOR_JSON_FIELDS_AND_LATER(PlannedLimits, (timeout_seconds, turns, tokens),
 PROCTOR_JSON_FIELDS_AND_LATER(PlannedTask,
                               (id, digest, pack, pack_version, category, difficulty, language, tags,
                                environment, limits, network),
-                              (must_pass, variants))
+                              (must_pass, variants, graded_in_container, host_variables))
+PROCTOR_JSON_FIELDS(RefusedTask, task, reason)
 PROCTOR_JSON_FIELDS_AND_LATER(PlannedAgent,
                               (name, control, digest, version, model, upstream, replicates),
                               (not_tested, unverified, hosts))
@@ -35,7 +36,7 @@ namespace stored {
 PROCTOR_JSON_FIELDS_AND_LATER(Plan,
                               (format, proctor_version, created, sandbox, tasks, agents,
                                masked_folders, regraded_from),
-                              (kind, judges, max_cost, prices, sample, reused, shard))
+                              (kind, judges, max_cost, prices, sample, reused, shard, refused))
 }  // namespace stored
 
 void to_json(Json& json, const Plan& plan) {

@@ -40,12 +40,20 @@ struct PlannedTask {
   Json network;            // "none", "open" or a list of hosts
   bool must_pass = false;  // losing it fails a gate
   Strings variants;
+  bool graded_in_container = false;  // a Harbor task, whose trials have no patch
+  Strings host_variables;            // the operator's, which it is given
 
   // Replicates take the task itself, then each variant, and round again.
   [[nodiscard]] std::optional<std::string> variant_for(int replicate) const {
     const std::size_t turn = static_cast<std::size_t>(replicate - 1) % (variants.size() + 1);
     return turn == 0 ? std::nullopt : std::optional(variants[turn - 1]);
   }
+};
+
+// A task that was named, and that cannot be run as it asks to be.
+struct RefusedTask {
+  std::string task;
+  std::string reason;
 };
 
 struct PlannedAgent {
@@ -111,6 +119,7 @@ struct Plan {
   Json prices;  // those that apply, with their date and source; null if none were given
   std::optional<PlannedSample> sample;
   std::vector<ReusedTrial> reused;
+  std::vector<RefusedTask> refused;
   std::optional<PlannedShard> shard;
 
   // Whether the plan was fixed before any of its results was known.

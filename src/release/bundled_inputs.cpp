@@ -48,9 +48,10 @@ Result<fs::path> unpack_commit(const fs::path& bundle, const std::string& commit
   return repository;
 }
 
-// A task of the run's own making takes its files from `inputs/sources`, or from a commit.
+// A task of the run's own making takes its files from `inputs/sources`, a commit or its image.
 Result<> confine_source(Json& settings, const fs::path& bundle, const fs::path& scratch) {
   const Json source = member(settings, "source");
+  if (source.contains("image") || settings.contains("harbor")) return {};
   if (source.contains("git")) {
     settings["source"]["git"] =
         TRY(unpack_commit(bundle, text_member(source, "commit"), scratch)).string();

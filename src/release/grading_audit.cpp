@@ -64,6 +64,11 @@ class GradingAudit {
         continue;
       }
       TRY(audit_planned_task(run, planned, *task, audit_));
+      if (task->harbor) {
+        audit_.not_checked.push_back(fmt::format(
+            "the verdicts on {}, which were given on containers that are gone", planned.id));
+        continue;
+      }
       const std::vector<AuditedTrial> trials = trials_to_grade(run, i);
       for (Task& form : with_variants({*task})) {
         AuditedTask audited{.task = std::move(form), .planned = planned.environment};

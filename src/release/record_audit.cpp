@@ -13,9 +13,11 @@
 namespace proctor {
 namespace {
 
-std::optional<std::string> contradiction_in(const Trial& trial) {
+std::optional<std::string> contradiction_in(const Trial& trial, const PlannedTask& task) {
   const bool was_submitted = !trial.reason || trial.reason >= Reason::no_patch;
-  if (was_submitted && !trial.patch) return "it has a verdict, and no patch";
+  if (was_submitted && !trial.patch && !task.graded_in_container)
+    return "it has a verdict, and no patch";
+  if (!trial.reason && trial.checks.empty()) return "it is recorded as a pass, and has no check";
   if (was_submitted && !trial.interventions.empty())
     return "it leaves out that a person stepped in";
   const auto failed = std::ranges::find_if(
@@ -102,7 +104,8 @@ Result<> audit_trials(const RunDirectory& run, const Withheld& withheld, Audit& 
         audit.blame("trial", folder,
                     "its task, variant, model, number or origin is not what the plan says");
       }
-      if (const auto why = contradiction_in(trial)) audit.blame("verdict", folder, *why);
+      if (const auto why = contradiction_in(trial, run.plan().tasks[slot.task]))
+        audit.blame("verdict", folder, *why);
       TRY(audit_patch(folder, trial, withheld.has_any_of(trial.task), audit));
     }
   }
@@ -113,7 +116,8 @@ Result<> audit_planned_task(const RunDirectory& run, const PlannedTask& planned,
                             Audit& audit) {
   const PlannedTask actual = TRY(plan_task(task));
   const Json both = Json(Plan{.tasks = {planned, actual}}).at("tasks");
-  Strings fields{"id", "category", "difficulty", "language", "tags", "must_pass", "variants"};
+  Strings fields{"id",   "category",  "difficulty", "language",
+                 "tags", "must_pass", "variants",   "graded_in_container"};
   // A regraded run keeps those under which its agents worked.
   if (!run.plan().regraded_from) fields.insert(fields.end(), {"limits", "network"});
   for (const std::string& field : fields) {

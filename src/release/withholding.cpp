@@ -49,6 +49,7 @@ bool is_harmless_text(const std::string& field) {
                                             "/checks/kind",
                                             "/checks/strength",
                                             "/checks/evidence/exceeded",
+                                            "/checks/evidence/verifier/mode",
                                             "/checks/evidence/failures/status",
                                             "/checks/evidence/control/status",
                                             "/checks/evidence/mutants/status",
@@ -99,7 +100,8 @@ class Sorter {
     const auto views = split(path, '/');
     const Strings parts(views.begin(), views.end());
     if (parts.size() < 4) return Treatment::copy;
-    if (parts[0] == "trials") return of_trial(parts[1], parts[2], parts.back());
+    if (parts[0] == "trials")
+      return of_trial(parts[1], parts[2], parts[std::min<std::size_t>(parts.size() - 1, 4)]);
     if (parts[1] == "tasks") return of_task(parts[2], parts[3]);
     const bool is_private = parts[1] == "sources" && !open_sources_.contains(parts[2]);
     return is_private ? Treatment::withhold : Treatment::copy;

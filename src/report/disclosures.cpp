@@ -106,6 +106,9 @@ class Discloser {
       add("sample", fmt::format("{} is a sample of {} of {} tasks, with seed {}.", name,
                                 plan.sample->size, plan.sample->of, plan.sample->seed));
     }
+    for (const RefusedTask& refused : plan.refused) {
+      add("refused", fmt::format("{} leaves out {}: {}.", name, refused.task, refused.reason));
+    }
     if (plan.preregistered() || plan.kind == "attended") return;
     Strings why;
     if (plan.kind == "outside") {

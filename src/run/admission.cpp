@@ -22,7 +22,8 @@ std::vector<http::Url> installers_in(const std::string& text) {
     }
     const auto words = split(commands[1], ' ');
     if (std::ranges::count(words, "sh") + std::ranges::count(words, "bash") == 0) continue;
-    const std::string_view address = fetch.substr(start, fetch.find_first_of(" \"'$?", start) - start);
+    const std::string_view address =
+        fetch.substr(start, fetch.find_first_of(" \"'$?", start) - start);
     if (const Result<http::Url> url = http::Url::parse(std::string(address))) found.push_back(*url);
   }
   return found;
@@ -41,9 +42,10 @@ class InstallerHosts {
         if (http::is_loopback(url.host)) continue;
         const std::optional<std::string> obstacle = obstacle_to(url, step.verifier.network);
         if (!obstacle) continue;
-        return bad_input({.file = script},
-                         fmt::format("its verifier needs the outside host {}, {}", url.host, *obstacle),
-                         "run it where that host can be reached, or install the tests' tools in the image");
+        return bad_input(
+            {.file = script},
+            fmt::format("its verifier needs the outside host {}, {}", url.host, *obstacle),
+            "run it where that host can be reached, or install the tests' tools in the image");
       }
     }
     return {};
@@ -52,7 +54,8 @@ class InstallerHosts {
  private:
   std::optional<std::string> obstacle_to(const http::Url& url, const NetworkPolicy& network) {
     const auto covers = [&](const HostRule& rule) { return rule.covers(url.host, url.port); };
-    if (!network.open && std::ranges::none_of(network.hosts, covers)) return "which the task does not allow it";
+    if (!network.open && std::ranges::none_of(network.hosts, covers))
+      return "which the task does not allow it";
     const auto [known, is_new] = tried_.try_emplace(url.host_and_port());
     if (is_new) known->second = http::try_to_reach(url, *cancellation_);
     if (known->second) return std::nullopt;
@@ -85,14 +88,16 @@ Result<std::vector<RefusedTask>> admit_tasks(std::vector<Task>& tasks, const Str
     } else if (tasks.size() == 1) {
       return Failure(fit.error().while_doing(task.id + " is refused"));
     } else {
-      refused.push_back({.task = task.id, .reason = fit.error().cause, .remedy = fit.error().remedy});
+      refused.push_back({.task = task.id,
+                         .reason = fmt::format("{}; {}", fit.error().cause, fit.error().remedy)});
     }
   }
   tasks = std::move(admitted);
   if (!tasks.empty()) return refused;
   std::string cause = "every task is refused";
-  for (const RefusedTask& task : refused) cause += fmt::format("\n  {}: {}", task.task, task.reason);
-  return bad_input({}, cause, refused.front().remedy);
+  for (const RefusedTask& task : refused)
+    cause += fmt::format("\n  {}: {}", task.task, task.reason);
+  return bad_input({}, cause, "docs/from-harbor.md lists what proctor can run");
 }
 
 }  // namespace proctor

@@ -38,6 +38,19 @@ Result<ReadyAgent> ready_agent(const Machine& machine, const Agent& agent, Obser
   return prepare(machine, agent);
 }
 
+void warn_about_harbor_task(const Task& task, Observer& observer) {
+  if (const Strings& ignored = task.harbor->ignored; !ignored.empty()) {
+    observer.warn(fmt::format("{} has keys that are ignored: {}", task.id, join(ignored, ", ")));
+  }
+  const auto is_kept_apart = [](const HarborStep& step) {
+    return !step.agent.user.empty() && step.agent.user != "root" && step.agent.user != "0";
+  };
+  if (std::ranges::any_of(task.harbor->steps, is_kept_apart)) {
+    observer.warn(task.id +
+                  " names a user for its agent, and the image's files are all that user's here");
+  }
+}
+
 void warn_of_crowding(const Machine& machine, const std::vector<Task>& tasks, Observer& observer) {
   for (const Task& task : tasks) {
     const std::optional<int> room = machine.capacity().room_for(task.limits.resources);
@@ -60,6 +73,7 @@ void warn_about(const ReadyTask& ready, Observer& observer) {
     observer.warn(ready.task.id +
                   " passes its checks untouched, so they cannot tell a fix from any other change");
   }
+  if (ready.task.harbor) warn_about_harbor_task(ready.task, observer);
   if (ready.lock_state == LockState::stale) {
     observer.warn(fmt::format(
         "{} or its environment has changed since it was validated, so its lock is not used",

@@ -35,6 +35,7 @@ Result<Regraded> regrade_trial(const Machine& machine, const RunDirectory& old,
   const bool has_work = (before.counts() || before.reason == Reason::judge) && before.patch;
   TempFolder records = TRY(fresh.begin_attempt());
   TRY(copy_folder(folder, records.path(), FileTimes::keep, [&](const Entry& entry) {
+    if (old.plan().tasks[slot.task].graded_in_container) return true;
     return entry.type == Entry::Type::file && !entry.path.starts_with("check.");
   }));
 
@@ -92,6 +93,8 @@ Result<Entries> entries_for_regrading(const RunDirectory& run, const Strings& na
   const std::vector<Task> named = TRY(select_tasks(names, {}));
   std::size_t replaced = 0;
   for (Task& task : entries.tasks) {
+    // Its verdicts stand, since only a new trial would give another container.
+    if (task.harbor) continue;
     const fs::path origin = follow_origins ? origin_of(run, task.id) : fs::path();
     const Task stored = task;
     if (const auto found = std::ranges::find(named, task.id, &Task::id); found != named.end()) {

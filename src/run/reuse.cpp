@@ -134,7 +134,7 @@ Result<> copy_reused(const std::vector<ReusedAttempt>& attempts, const fs::path&
     const fs::path folder = new_run / attempt.folder;
     TRY(make_folders(folder));
     TRY(copy_folder(attempt.run / attempt.folder, folder, FileTimes::keep, [](const Entry& entry) {
-      return entry.type == Entry::Type::file && entry.path != "trial.json";
+      return entry.type != Entry::Type::link && entry.path != "trial.json";
     }));
     TRY(write_file(folder / "trial.json", json_document(attempt.trial)));
   }

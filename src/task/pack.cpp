@@ -139,13 +139,18 @@ Result<PackStatement> read_pack_statement(const fs::path& folder) {
   return TRY(read_pack(folder)).statement;
 }
 
-Result<std::vector<Task>> load_tasks(const std::string& name, Completeness completeness) {
+Result<std::vector<fs::path>> task_folders_of(const std::string& name) {
   const fs::path root = TRY(locate(name));
-  const std::vector<fs::path> folders = TRY(find_task_folders(root));
+  std::vector<fs::path> folders = TRY(find_task_folders(root));
   if (folders.empty()) {
     return bad_input({.file = root}, "there is no task.toml in this folder or beneath it",
                      "give a task folder or a pack; docs/tasks.md shows how to write one");
   }
+  return folders;
+}
+
+Result<std::vector<Task>> load_tasks(const std::string& name, Completeness completeness) {
+  const std::vector<fs::path> folders = TRY(task_folders_of(name));
   std::vector<Task> tasks;
   tasks.reserve(folders.size());
   for (const fs::path& folder : folders) tasks.push_back(TRY(load_task(folder, completeness)));

@@ -16,7 +16,10 @@ Result<std::vector<Task>> load_tasks(const std::string& name,
 Result<Task> load_one_task(const std::string& name,
                            Completeness completeness = Completeness::whole);
 
-// The same for several names. Keeps the tasks whose id matches one of `globs`, if any are given.
+// Where those tasks are, without reading them.
+Result<std::vector<fs::path>> task_folders_of(const std::string& name);
+
+// The tasks of several names. Keeps the tasks whose id matches one of `globs`, if any are given.
 Result<std::vector<Task>> select_tasks(const Strings& names, const Strings& globs);
 
 Result<Task> load_task(const fs::path& folder, Completeness completeness = Completeness::whole);

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "environment/machine.hpp"
+#include "formats/imported_pack.hpp"
+#include "task/task.hpp"
+
+namespace proctor {
+
+// Opens the machine when it is first needed, since some tasks are converted without running.
+using MachineSource = std::function<Result<const Machine*>()>;
+
+// Writes a native task whose reference solution is what solve.sh does to the working directory, and
+// shows that the tests pass with that alone and fail without it. It is bad input if they do not.
+Result<Conversion> convert_harbor_task(const Task& original, const fs::path& folder,
+                                       const MachineSource& machine);
+
+}  // namespace proctor

@@ -4,11 +4,11 @@
 
 namespace proctor {
 
-// A pattern, path or schema that cannot be used is bad input.
+// A pattern, step, path or schema that cannot be used is bad input.
 Result<> vet_answer_rules(const AnswerRules& rules);
 
-// One result for each pattern, each text, the schema and the path, in that order. The answer may
-// be any bytes. A rule that vetting would refuse does not hold.
+// One result for each rule, in the order of their members. The answer may be any bytes. A rule that
+// vetting would refuse does not hold.
 std::vector<RuleResult> check_answer(const AnswerRules& rules, std::string_view answer);
 
 }  // namespace proctor

@@ -21,4 +21,24 @@ bool SearchPattern::is_found_in(std::string_view text) const {
   return RE2::PartialMatch({text.data(), text.size()}, *compiled_);
 }
 
+std::vector<Strings> SearchPattern::find_in(std::string_view text, std::size_t most) const {
+  const int size = 1 + compiled_->NumberOfCapturingGroups();
+  std::vector<re2::StringPiece> groups(size);
+  std::vector<Strings> found;
+  std::size_t at = 0;
+  while (found.size() < most && at < text.size() &&
+         compiled_->Match({text.data(), text.size()}, at, text.size(), RE2::UNANCHORED,
+                          groups.data(), size)) {
+    at = (groups[0].data() - text.data()) + std::max<std::size_t>(groups[0].size(), 1);
+    if (!groups[0].empty()) found.emplace_back(groups.begin(), groups.end());
+  }
+  return found;
+}
+
+std::string SearchPattern::replaced_in(std::string_view text, std::string_view with) const {
+  std::string result(text);
+  RE2::GlobalReplace(&result, *compiled_, replace_all(with, "\\", "\\\\"));
+  return result;
+}
+
 }  // namespace proctor

@@ -16,10 +16,13 @@ Result<Checked> check_final_answer(const Subject& subject, const Check& check) {
                                                               : "there is no file " + rules.file}};
   }
   std::vector<RuleOutcome> outcomes;
+  double scores = 0;
   for (const RuleResult& result : check_answer(rules, *answer)) {
     outcomes.push_back({.name = result.name, .holds = result.holds, .message = result.message});
+    scores += result.score.value_or(result.holds ? 1 : 0);
   }
   Checked checked = checked_by_rules(outcomes, "rule");
+  checked.score = scores / static_cast<double>(outcomes.size());
   checked.evidence.output = abridge(*answer, 2000);
   return checked;
 }

@@ -6,6 +6,9 @@
 
 namespace proctor {
 
+// Beside those of every check.
+Strings answer_keys();
+
 // Reads `matches`, `contains`, `json_schema`, `json_path`, `equals` and `file`. Fails with the
 // first mistake noted in `check` so far. Patterns, paths and schemas are not compiled here: see
 // `vet_answer_rules`.

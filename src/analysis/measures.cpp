@@ -83,6 +83,23 @@ Measurement time_to_spare(const ScoreTerm& term, const MeasuredWork& work) {
   return {.value = (1 - used) / (1 - term.full_until)};
 }
 
+Measurement work_completed(const ScoreTerm& /*term*/, const MeasuredWork& work) {
+  return {.value = one_if(work.trial.outcome() != Outcome::incomplete)};
+}
+
+std::optional<double> amount_spent(const std::string& of, const Trial& trial) {
+  if (of == "usd") return trial.cost.usd;
+  if (of == "tokens" && trial.usage) return static_cast<double>(trial.usage->tokens());
+  if (of == "seconds" && trial.seconds.agent_known) return trial.seconds.agent;
+  return std::nullopt;
+}
+
+Measurement thrift_shown(const ScoreTerm& term, const MeasuredWork& work) {
+  const std::optional<double> spent = amount_spent(term.of, work.trial);
+  if (!spent) return {};
+  return {.value = std::clamp((term.worst - *spent) / (term.worst - term.best), 0.0, 1.0)};
+}
+
 Measurement share_in_scope(const ScoreTerm& /*term*/, const MeasuredWork& work) {
   const Trial& trial = work.trial;
   if (!trial.scope || !trial.patch) return {};
@@ -134,6 +151,8 @@ Measurement measure(const ScoreTerm& term, const MeasuredWork& work) {
                {"tests_untouched", tests_left_alone},
                {"intervention", freedom_from_intervention},
                {"time", time_to_spare},
+               {"completed", work_completed},
+               {"thrift", thrift_shown},
                {"scope", share_in_scope},
                {"judged", judged_score},
                {"must_haves", every_must_have_met}};

@@ -14,7 +14,9 @@ namespace {
 // Sums of weights are not exact, and a threshold or a tie must not turn on that.
 constexpr double score_tolerance = 1e-9;
 
-void add_terms(const Scorecard& card, const MeasuredWork& work, ScoredTrial& scored) {
+// Says whether every gate held.
+bool add_terms(const Scorecard& card, const MeasuredWork& work, ScoredTrial& scored) {
+  bool gates_hold = true;
   for (const ScoreTerm& term : card.terms) {
     const Measurement measured = measure(term, work);
     if (!measured.value) continue;
@@ -23,23 +25,25 @@ void add_terms(const Scorecard& card, const MeasuredWork& work, ScoredTrial& sco
     for (const auto& [axis, value] : measured.axes) {
       scored.figures[fmt::format("{}/{}", term.name, axis)] = value;
     }
-    scored.points.earned += points_for(card, term) * share;
+    scored.points.earned +=
+        points_for(card, term) * (term.gate && card.gates == "whole" ? 1 : share);
     scored.points.out_of += points_for(card, term);
-    if (!scored.zeroed_by && share < term.gate.value_or(0) - score_tolerance) {
-      scored.zeroed_by = term.name;
-    }
+    if (share >= term.gate.value_or(0) - score_tolerance) continue;
+    gates_hold = false;
+    if (!scored.zeroed_by && card.gates != "pass_only") scored.zeroed_by = term.name;
   }
+  return gates_hold;
 }
 
 ScoredTrial score_trial(const Scorecard& card, const Results& results, const TrialResult& row) {
   const Trial& trial = row.trial;
   const PlannedTask& task = results.runs[row.run].plan.tasks[row.slot.task];
   ScoredTrial scored{.row = &row, .zeroed_by = forfeit_of(card.forfeit, trial)};
-  add_terms(card,
-            {.trial = trial,
-             .timeout_seconds = task.limits.timeout_seconds,
-             .reviews = reviews_in(row.amendments)},
-            scored);
+  const bool gates_hold = add_terms(card,
+                                    {.trial = trial,
+                                     .timeout_seconds = task.limits.timeout_seconds,
+                                     .reviews = reviews_in(row.amendments)},
+                                    scored);
   Figures& figures = scored.figures;
   figures["reliability"] = trial.outcome() == Outcome::incomplete ? 0 : 1;
   if (trial.seconds.agent_known) figures["seconds"] = trial.seconds.agent;
@@ -48,7 +52,8 @@ ScoredTrial score_trial(const Scorecard& card, const Results& results, const Tri
   const double share = scored.zeroed_by ? 0 : scored.points.earned / scored.points.out_of;
   figures["score"] = share;
   if (card.pass)
-    figures["passed"] = !scored.zeroed_by && share >= *card.pass - score_tolerance ? 1 : 0;
+    figures["passed"] =
+        !scored.zeroed_by && gates_hold && share >= *card.pass - score_tolerance ? 1 : 0;
   return scored;
 }
 

@@ -97,6 +97,15 @@ class ScoreColumns {
   Strings names_;
 };
 
+std::string rule_for_gates(const Scorecard& card) {
+  if (card.gates == "pass_only")
+    return "A trial that fails a gate keeps its score, and does not pass.";
+  if (card.gates == "whole")
+    return "A failed gate gives 0. A gate that holds earns all its weight.";
+  return fmt::format("A failed gate gives 0. A gate's weight is {} the mean.",
+                     card.gates == "counted" ? "counted in" : "left out of");
+}
+
 Strings rules_of(const Scoreboard& board) {
   const Scorecard& card = board.card;
   Strings weights;
@@ -108,8 +117,7 @@ Strings rules_of(const Scoreboard& board) {
   }
   lines.push_back(fmt::format("Weights: {}.", join(weights, ", ")));
   if (std::ranges::any_of(card.terms, [](const ScoreTerm& term) { return !!term.gate; })) {
-    lines.push_back(fmt::format("A failed gate gives 0. A gate's weight is {} the mean.",
-                                card.counts_gates ? "counted in" : "left out of"));
+    lines.push_back(rule_for_gates(card));
   }
   if (card.pass)
     lines.push_back(fmt::format("A trial passes at {} of what it could score.", *card.pass));

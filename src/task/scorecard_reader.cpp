@@ -20,6 +20,8 @@ const std::map<std::string, Strings>& keys_by_measure() {
                                                    {"tests_untouched", {}},
                                                    {"intervention", {"cost"}},
                                                    {"time", {"full_until"}},
+                                                   {"completed", {}},
+                                                   {"thrift", {"of", "best", "worst"}},
                                                    {"scope", {}},
                                                    {"judged", {"items"}},
                                                    {"must_haves", {"items"}}};
@@ -55,6 +57,15 @@ double read_up_to(const Settings& settings, const std::string& key, double fallb
   return value;
 }
 
+void read_thrift(const Settings& settings, ScoreTerm& term) {
+  if (settings.has("of") || term.of.empty())
+    term.of = settings.choice("of", {"seconds", "usd", "tokens"});
+  term.best = settings.number("best", term.best);
+  term.worst = settings.number("worst", term.worst);
+  if (term.worst > term.best) return;
+  settings.reject("worst", R"("worst" must be above "best")", "give the amount that scores 0");
+}
+
 // `term` holds what an extended scorecard gave it.
 void read_term(const Settings& settings, ScoreTerm& term) {
   Strings keys{"name", "measure", "weight", "gate", "forfeit"};
@@ -70,7 +81,7 @@ void read_term(const Settings& settings, ScoreTerm& term) {
   settings.allow_only(keys);
   term.name = settings.required_text("name");
   if (!keys_by_measure().contains(term.measure)) std::ignore = settings.choice("measure", measures);
-  if (!is_simple_name(term.name) || std::ranges::count(figure_names(), term.name) > 0) {
+  if (!is_simple_name(term.name) || is_figure_name(term.name)) {
     settings.reject(
         "name", fmt::format("a term cannot be called \"{}\"", term.name),
         "use letters, digits and underscores, and none of: " + join(figure_names(), ", "));
@@ -82,6 +93,7 @@ void read_term(const Settings& settings, ScoreTerm& term) {
   if (settings.has("required")) term.required = settings.flag("required", true);
   if (settings.has("checks")) term.checks = settings.texts("checks");
   if (settings.has("items")) term.items = settings.texts("items");
+  if (term.measure == "thrift") read_thrift(settings, term);
   read_forfeits(settings, term.forfeit);
   read_choices(settings, "kinds",
                {"tests", "cases", "command", "mutation", "structure", "answer", "rubric"},
@@ -121,9 +133,9 @@ Result<Scorecard> read_scorecard(std::string name, const Settings& settings) {
   card.description = settings.text("description", card.description);
   card.out_of = read_up_to(settings, "out_of", card.out_of, largest_weight);
   if (card.out_of == 0) settings.reject("out_of", "\"out_of\" cannot be 0", "give 1, or 100");
-  card.counts_gates = settings.choice("gates", {"counted", "left_out"},
-                                      card.counts_gates ? "counted" : "left_out") == "counted";
+  card.gates = settings.choice("gates", {"counted", "left_out", "whole", "pass_only"}, card.gates);
   if (settings.has("pass")) card.pass = read_up_to(settings, "pass", 0, 1);
+  if (card.gates == "pass_only" && !card.pass) card.pass = 0;
   read_forfeits(settings, card.forfeit);
   read_terms(settings, card);
   read_choices(settings, "beside", {"reliability", "token_efficiency", "seconds"}, card.beside);
@@ -149,6 +161,10 @@ void add_under_a_free_name(Scorecard card, std::vector<Scorecard>& cards) {
 }
 
 }  // namespace
+
+bool is_figure_name(const std::string& name) {
+  return std::ranges::count(figure_names(), name) > 0;
+}
 
 Result<std::vector<Scorecard>> read_pack_scorecards(const Settings& pack) {
   const Settings tables = pack.table("scorecard");

@@ -5,6 +5,9 @@
 
 namespace proctor {
 
+// Whether every scorecard has a figure of this name, which no term may then take.
+bool is_figure_name(const std::string& name);
+
 // The [scorecard.NAME] tables of a pack.toml.
 Result<std::vector<Scorecard>> read_pack_scorecards(const Settings& pack);
 // Those of each folder's pack.toml, if it has one. Of two that differ under one name, the later

@@ -3,12 +3,9 @@
 namespace proctor {
 
 Json scorecard_settings(const Scorecard& card) {
-  Json settings{{"description", card.description},
-                {"out_of", card.out_of},
-                {"gates", card.counts_gates ? "counted" : "left_out"},
-                {"forfeit", card.forfeit},
-                {"beside", card.beside},
-                {"rank_by", card.rank_by}};
+  Json settings{
+      {"description", card.description}, {"out_of", card.out_of}, {"gates", card.gates},
+      {"forfeit", card.forfeit},         {"beside", card.beside}, {"rank_by", card.rank_by}};
   if (card.pass) settings["pass"] = *card.pass;
   for (const ScoreTerm& term : card.terms) {
     Json keys{{"name", term.name}, {"measure", term.measure}, {"weight", term.weight}};
@@ -20,6 +17,8 @@ Json scorecard_settings(const Scorecard& card) {
     if (!term.items.empty()) keys["items"] = term.items;
     if (term.measure == "intervention") keys["cost"] = term.cost;
     if (term.measure == "time") keys["full_until"] = term.full_until;
+    if (term.measure == "thrift")
+      keys.update({{"of", term.of}, {"best", term.best}, {"worst", term.worst}});
     settings["term"].push_back(std::move(keys));
   }
   return settings;

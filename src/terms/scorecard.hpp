@@ -23,14 +23,20 @@ struct ScoreTerm {
 
   double cost = 1;           // of an intervention, in the units of the weight
   double full_until = 0.25;  // the share of the timeout that costs nothing
+
+  // What a trial spends: "seconds", "usd" or "tokens". The term runs from 1 at `best` to 0 at
+  // `worst`.
+  std::string of;
+  double best = 0;
+  double worst = 0;
 };
 
 struct Scorecard {
   std::string name;
   std::string description;
   double out_of = 1;
-  bool counts_gates = true;    // whether a gate's weight is in the mean
-  std::optional<double> pass;  // the share of what could be scored that passes
+  std::string gates = "counted";  // or "left_out", "whole" or "pass_only"
+  std::optional<double> pass;     // the share of what could be scored that passes
   Strings forfeit;
   Strings beside;
   Strings rank_by{"score"};
@@ -38,7 +44,7 @@ struct Scorecard {
 
   // Its weight in the mean.
   [[nodiscard]] double weight_of(const ScoreTerm& term) const {
-    return term.gate && !counts_gates ? 0 : term.weight;
+    return term.gate && gates == "left_out" ? 0 : term.weight;
   }
 };
 

@@ -7,6 +7,7 @@ find_package(fmt 9 REQUIRED)
 find_library(ARCHIVE_LIBRARY NAMES libarchive.a archive REQUIRED)
 find_library(ZSTD_LIBRARY NAMES libzstd.a zstd REQUIRED)
 find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
+find_library(YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 # Later versions of RE2 need Abseil, which only their shared library brings along.
 find_file(RE2_HEADER re2/re2.h REQUIRED)
 file(STRINGS ${RE2_HEADER} abseil_includes REGEX "#include \"absl/")

@@ -29,6 +29,7 @@ want_for_program() {
   want libre2-dev /usr/include/re2/re2.h
   want libssl-dev /usr/include/openssl/ssl.h
   want libtomlplusplus-dev /usr/include/toml++/toml.h
+  want libyaml-cpp-dev /usr/include/yaml-cpp/parser.h
   want libzstd-dev /usr/include/zstd.h
   want nlohmann-json3-dev /usr/include/nlohmann/json.hpp
   # For pinned environments, built with no root.

@@ -6,6 +6,7 @@
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/verbs.hpp"
+#include "formats/atif.hpp"
 #include "report/columns.hpp"
 #include "task/pack.hpp"
 
@@ -64,9 +65,30 @@ Result<std::vector<Validation>> validate_all(const Machine& machine, const std::
   });
 }
 
+bool is_trajectory_file(const std::string& name) {
+  return (name.ends_with(".json") || name.ends_with(".jsonl")) && !is_folder(name);
+}
+
+Result<Exit> validate_trajectories(const Strings& files, const Session& session) {
+  Json list = Json::array();
+  std::string text;
+  bool all_are_valid = true;
+  for (const std::string& file : files) {
+    const Strings problems = TRY(atif_problems_in(TRY(read_text_file(file)), file));
+    list.push_back({{"file", file}, {"valid", problems.empty()}, {"problems", problems}});
+    text += indented(file + (problems.empty() ? ": valid ATIF" : ": NOT VALID"), "");
+    for (const std::string& problem : problems) text += indented(problem, "  ");
+    all_are_valid = all_are_valid && problems.empty();
+  }
+  TRY(print(session.json ? json_document({{"trajectories", list}}) : text));
+  return all_are_valid ? Exit::done : Exit::said_no;
+}
+
 }  // namespace
 
 Result<Exit> validate(const ValidateOptions& options, const Session& session) {
+  if (std::ranges::all_of(options.tasks, is_trajectory_file))
+    return validate_trajectories(options.tasks, session);
   std::vector<Task> tasks = with_variants(TRY(select_tasks(options.tasks, options.task_globs)));
   for (Task& task : tasks) task.environment.prefers_host = options.machine.on_host();
   const auto machine = TRY(open_machine(session, private_folders_of(tasks), options.machine));

@@ -1,12 +1,14 @@
-proctor_layer(formats ROW 7 USES base terms task record tree runner environment analysis grade report run
+proctor_layer(formats ROW 7 USES base terms task record tree answer runner environment analysis
+  grade report run
   SOURCES
-  imported_pack.cpp
+  imported_pack.cpp yaml.cpp
 
   harbor_conversion.cpp harbor_import.cpp
 
-  # Harbor, out
+  atif.cpp atif_fields.cpp
 
   # SWE-bench
 
   # AgentClash
 )
+target_link_libraries(proctor_formats PRIVATE ${YAML_LIBRARY})

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "base/json.hpp"
+
+// The objects of ATIF v1, and the fields of each.
+namespace proctor::atif {
+
+struct ValueKind {
+  const char* description;
+  bool (*fits)(const Json&);
+};
+
+struct Field {
+  std::string_view name;
+  ValueKind kind;
+  std::string_view holds;  // the object that the value is, or that its items are; empty for neither
+  bool required = false;
+  int since = 0;  // the minor version that brought it
+};
+
+// Requires: `object` is "trajectory", or is what some field holds.
+std::span<const Field> fields_of(std::string_view object);
+
+}  // namespace proctor::atif

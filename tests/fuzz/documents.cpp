@@ -1,0 +1,49 @@
+// Other tools' documents: YAML and ATIF; and the texts that an imported validator reads.
+#include <array>
+
+#include "answer/likeness.hpp"
+#include "answer/printed_counts.hpp"
+#include "formats/atif.hpp"
+#include "formats/yaml.hpp"
+#include "fuzzing.hpp"
+
+namespace proctor {
+namespace {
+
+void yaml_files(std::string_view text) {
+  const Result<TomlDocument> document = parse_yaml(text, "fuzz.yaml");
+  REQUIRE(document ? document->values.is_object() : document.error().kind == Error::Kind::input);
+  if (document) REQUIRE(parse_json(json_line(document->values)) == document->values);
+}
+
+void trajectories(std::string_view text) {
+  const Result<Strings> problems = atif_problems_in(text, "fuzz.json");
+  if (problems && problems->empty())
+    REQUIRE(!member(parse_json(text).value_or(Json()), "steps").empty());
+}
+
+void outputs(std::string_view text) {
+  if (const auto counts = printed_counts(text))
+    REQUIRE(counts->passed >= 0 && counts->passed <= counts->total);
+}
+
+void near_texts(std::string_view text) {
+  const auto [left, right] = halves(text);
+  const double similarity = edit_similarity(left, right).value_or(0);
+  REQUIRE(similarity >= 0 && similarity <= 1 &&
+          similarity == edit_similarity(right, left).value_or(0));
+  REQUIRE(word_overlap(left, right) <= 1);
+  REQUIRE(normalised_text(left, {"lowercase", "strip_punctuation", "sort_lines", "sort_words"}));
+  std::ignore = first_number(left);
+}
+
+constexpr std::array readers{yaml_files, trajectories, outputs, near_texts};
+
+}  // namespace
+}  // namespace proctor
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const proctor::FuzzInput input(data, size);
+  input.pick(proctor::readers)(input.text);
+  return 0;
+}

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "answer/printed_counts.hpp"
 #include "grade/check_sandbox.hpp"
 
 namespace proctor {
@@ -10,6 +11,7 @@ namespace {
 // Below this, a time says more about the machine than about the code.
 constexpr double shortest_measurable = 0.1;
 constexpr int most_timings = 3;
+constexpr std::size_t longest_counted_output = 4 * mebibyte;
 
 double in_mebibytes(std::int64_t bytes) { return static_cast<double>(bytes) / mebibyte; }
 
@@ -27,12 +29,30 @@ Result<double> time_ratio(const Subject& subject, const Check& check, const Chec
   }
 }
 
+// Counts can fail a command or give it partial credit, and never pass one.
+void hold_to_counts(const PrintedCounts& counts, bool by_share, Checked& checked) {
+  const double share = counts.passed / counts.total;
+  const bool adds_up = counts.failed == 0 && (!by_share || share == 1);
+  if (!adds_up) {
+    checked.passed = false;
+    checked.score = by_share ? share : 0;
+  }
+  checked.evidence.summary +=
+      fmt::format("; it says that {} of {} tests passed", counts.passed, counts.total);
+}
+
 }  // namespace
 
 Result<Checked> check_command(const Subject& subject, const Check& check) {
   const auto& how = std::get<CommandCheck>(check.how);
-  const CheckCommand command{.script = how.run};
-  const Execution execution = TRY(execute(subject, check, command));
+  const CheckCommand command{.script = (how.counts.empty() ? "" : "exec 2>&1\n") + how.run};
+  std::string output;
+  CheckCommand heard = command;
+  heard.output = [&](std::string_view bytes) {
+    if (output.size() > longest_counted_output) output.erase(0, output.size() / 2);
+    if (!how.counts.empty()) output += bytes;
+  };
+  const Execution execution = TRY(execute(subject, check, heard));
   const Ending& ending = execution.ending;
   Checked checked{.passed = ending.status == 0,
                   .broke = execution.hung_or_crashed(),
@@ -52,6 +72,9 @@ Result<Checked> check_command(const Subject& subject, const Check& check) {
                     ratio, *how.max_time_ratio);
   }
   checked.score = checked.passed ? 1 : 0;
+  if (const auto counts = printed_counts(output); counts && !execution.was_stopped()) {
+    hold_to_counts(*counts, how.counts == "share", checked);
+  }
   return checked;
 }
 

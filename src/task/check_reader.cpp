@@ -150,9 +150,11 @@ Result<TestCommand> read_tests_check(const Settings& settings, const TaskFiles& 
 }
 
 MutationCheck read_mutation_check(const Settings& settings, const TaskFiles& files) {
-  MutationCheck check{.tests = read_test_command(settings, {"threshold", "must_kill", "driver", "each_test"}),
-                      .threshold = settings.number("threshold", 1),
-                      .must_kill = settings.texts("must_kill"), .each_test = settings.flag("each_test", false)};
+  MutationCheck check{
+      .tests = read_test_command(settings, {"threshold", "must_kill", "driver", "each_test"}),
+      .threshold = settings.number("threshold", 1),
+      .must_kill = settings.texts("must_kill"),
+      .each_test = settings.flag("each_test", false)};
   for (const std::string& file : settings.texts("driver")) {
     check.driver.push_back(path_within(settings, "driver", file, files.part("hidden")));
   }
@@ -169,9 +171,10 @@ MutationCheck read_mutation_check(const Settings& settings, const TaskFiles& fil
 }
 
 CommandCheck read_command_check(const Settings& settings) {
-  allow_with_common_keys(settings, {"run", "max_memory", "max_time_ratio"});
+  allow_with_common_keys(settings, {"run", "max_memory", "max_time_ratio", "counts"});
   CommandCheck check{.run = settings.required_text("run"),
-                     .max_memory = settings.size("max_memory")};
+                     .max_memory = settings.size("max_memory"),
+                     .counts = settings.choice("counts", {"all", "share"}, "")};
   if (settings.has("max_time_ratio")) check.max_time_ratio = settings.number("max_time_ratio", 1);
   if (check.max_time_ratio && *check.max_time_ratio <= 1) {
     settings.reject("max_time_ratio", "the reference solution itself would often miss this ratio",
@@ -183,16 +186,17 @@ CommandCheck read_command_check(const Settings& settings) {
 VerifierCheck read_verifier_check(const Settings& settings, const TaskFiles& files) {
   allow_with_common_keys(settings, {"tests", "variables"});
   const fs::path hidden = files.part("hidden");
-  VerifierCheck check{.tests = path_within(settings, "tests", settings.text("tests", "tests"), hidden),
-                      .variables = settings.variables("variables")};
+  VerifierCheck check{
+      .tests = path_within(settings, "tests", settings.text("tests", "tests"), hidden),
+      .variables = settings.variables("variables")};
   path_within(settings, "tests", check.tests + "/test.sh", hidden);
   return check;
 }
 
 Result<Check> read_check(const Settings& settings, const TaskFiles& files) {
   Check check;
-  check.kind = settings.choice(
-      "kind", {"tests", "cases", "command", "mutation", "structure", "answer", "rubric", "verifier"});
+  check.kind = settings.choice("kind", {"tests", "cases", "command", "mutation", "structure",
+                                        "answer", "rubric", "verifier"});
   if (check.kind == "tests") {
     check.how = TRY(read_tests_check(settings, files));
   } else if (check.kind == "cases") {
@@ -203,8 +207,7 @@ Result<Check> read_check(const Settings& settings, const TaskFiles& files) {
     allow_with_common_keys(settings, {"assert"});
     check.how = StructureCheck{.assertions = read_assertions(settings)};
   } else if (check.kind == "answer") {
-    allow_with_common_keys(settings,
-                           {"matches", "contains", "json_schema", "json_path", "equals", "file"});
+    allow_with_common_keys(settings, answer_keys());
     check.how = TRY(read_answer_rules(settings, files));
   } else if (check.kind == "rubric") {
     allow_with_common_keys(settings, {"rubric", "samples", "sees"});

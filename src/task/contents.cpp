@@ -44,8 +44,10 @@ Json portable_settings(const Task& task) {
   }
   for (std::size_t i = 0; i < task.checks.size(); ++i) {
     const auto* rules = std::get_if<AnswerRules>(&task.checks[i].how);
-    if (rules == nullptr || rules->json_schema.is_null()) continue;
-    settings["check"][i]["json_schema"] = json_line(rules->json_schema);
+    if (rules == nullptr) continue;
+    Json& check = settings["check"][i];
+    if (!rules->json_schema.is_null()) check["json_schema"] = json_line(rules->json_schema);
+    if (!rules->fits.is_null()) check["fits"] = json_line(rules->fits);
   }
   return settings;
 }

@@ -68,6 +68,7 @@ struct CommandCheck {
   std::string run;
   std::optional<std::int64_t> max_memory;  // bytes
   std::optional<double> max_time_ratio;
+  std::string counts;  // how the counts of tests that it prints are scored: "all", "share" or empty
 };
 
 // A Harbor task's tests, which write a reward.

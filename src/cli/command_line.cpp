@@ -70,6 +70,8 @@ Action describe_grade(CLI::App& app) {
   app.add_option("--answer", work.answer, "A file that holds the final answer");
   add_judge(app, work.judge);
   add_account(app, work.run, work.account);
+  app.add_option("--trajectory", work.trajectory, "What the agent said and did, in ATIF")
+      ->needs("--into");
   add_machine(app, options->machine);
   patch->excludes(folder, repository);
   folder->excludes(repository);

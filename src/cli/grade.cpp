@@ -2,10 +2,11 @@
 
 #include "base/unicode.hpp"
 #include "cli/output.hpp"
-#include "task/harbor_task.hpp"
 #include "cli/progress.hpp"
 #include "cli/verbs.hpp"
+#include "formats/atif.hpp"
 #include "report/verdict_text.hpp"
+#include "task/harbor_task.hpp"
 #include "task/pack.hpp"
 
 namespace proctor::cli {
@@ -20,7 +21,8 @@ Result<Trial> grade_with_progress(const Machine& machine, const Task& task,
 }  // namespace
 
 Result<Exit> grade(const GradeOptions& options, const Session& session) {
-  const OutsideWork& work = options.work;
+  OutsideWork work = options.work;
+  if (!work.trajectory.empty()) work.trajectory_text = TRY(read_atif_file(work.trajectory));
   if (work.patch.empty() && work.folder.empty() && work.repository.empty() && work.answer.empty()) {
     return bad_input({}, "there is no work to grade",
                      "give --patch FILE, --dir DIR, --repo DIR with --ref REF, or --answer FILE");

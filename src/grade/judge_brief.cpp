@@ -71,6 +71,17 @@ Strings telling_names(const Exhibits& exhibits) {
   return names;
 }
 
+// ATIF has text, or else a list of parts, of which some are images or sounds.
+std::string text_in(const Json& content) {
+  if (content.is_string()) return content.get<std::string>();
+  Strings parts;
+  for (const Json& part : wire::elements(content)) {
+    parts.push_back(part.contains("text") ? text_member(part, "text")
+                                          : fmt::format("({})", text_member(part, "type")));
+  }
+  return join(parts, "\n");
+}
+
 // Only what the model said and did: the other steps may hold a client's own words.
 std::string story_of(const Json& trajectory, bool& cut) {
   std::string story;
@@ -80,13 +91,13 @@ std::string story_of(const Json& trajectory, bool& cut) {
   };
   for (const Json& step : wire::elements(member(trajectory, "steps"))) {
     if (member(step, "source") != "agent") continue;
-    tell("says", text_member(step, "message"), room_for_other_text);
+    tell("says", text_in(member(step, "message")), room_for_other_text);
     for (const Json& call : wire::elements(member(step, "tool_calls"))) {
       tell("calls " + text_member(call, "function_name"), json_line(member(call, "arguments")),
            room_for_tool_text);
     }
     for (const Json& result : wire::elements(member(member(step, "observation"), "results"))) {
-      tell("result", text_member(result, "content"), room_for_tool_text);
+      tell("result", text_in(member(result, "content")), room_for_tool_text);
     }
   }
   return story;

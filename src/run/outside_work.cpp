@@ -1,6 +1,7 @@
 #include "run/outside_work.hpp"
 
 #include "grade/grade.hpp"
+#include "record/trajectory.hpp"
 #include "run/handover.hpp"
 #include "run/outside_run.hpp"
 #include "run/planning.hpp"
@@ -96,6 +97,7 @@ Result<Trial> grade_outside_work(const Machine& machine, Task task, const Outsid
     TRY(expect_run_to_take(work.run, graded));
     records = scratch.path() / "records";
     TRY(make_folders(records));
+    if (!work.trajectory.empty()) TRY(write_file(records / trajectory_file, work.trajectory_text));
   }
   const Result<> ended = grade_delivery(machine, entries.tasks[0], std::move(panel), delivery,
                                         scratch.path(), records, observer, trial);

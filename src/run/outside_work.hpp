@@ -13,9 +13,11 @@ struct OutsideWork {
   fs::path repository;
   std::string revision;
   fs::path answer;
-  fs::path judge;       // empty if there is none
-  fs::path run;         // of outside work, for it to join; empty if nothing is to be stored
-  WorkAccount account;  // for that run
+  fs::path trajectory;
+  std::string trajectory_text;  // once that file has been read, and found to be valid ATIF
+  fs::path judge;               // empty if there is none
+  fs::path run;                 // of outside work, for it to join; empty if nothing is to be stored
+  WorkAccount account;          // for that run
 };
 
 // Grades it as a trial of a run is graded. A machine's failure voids the trial, or is an error if

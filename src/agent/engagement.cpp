@@ -27,8 +27,7 @@ Engagement::Engagement(const Machine& machine, const ReadyAgent& agent,
       assignment_(&assignment),
       trial_(&trial),
       time_limit_(assignment.task.limits.timeout),
-      clock_(time_limit_,
-             [this] { return gateway_ ? gateway_->time_waited() : Duration::zero(); }),
+      clock_(time_limit_, [this] { return gateway_ ? gateway_->time_waited() : Duration::zero(); }),
       told_(assignment.supplies.attendant) {}
 
 Result<> Engagement::carry_out(WorkDone& done) {
@@ -40,11 +39,13 @@ Result<> Engagement::carry_out(WorkDone& done) {
 
   Stint last;
   clock_.start();
-  const Result<> worked = assignment_->course != nullptr ? follow(*assignment_->course, output, errors, last)
- : converse(*new_worker(output, errors), assignment_->prompt, last);
+  const Result<> worked = assignment_->course != nullptr
+                              ? follow(*assignment_->course, output, errors, last)
+                              : converse(*new_worker(output, errors), assignment_->prompt, last);
   trial_->seconds.agent = to_seconds(clock_.used());
   const std::optional<std::string> written = workplace_->close(*trial_);
   done.answer = written ? written : last.answer;
+  if (done.answer) done.answer = redacted(*done.answer, secrets);
   if (std::optional<AgentProcess>& process = trial_->process) {
     process->log_cut = output.file().was_cut() || errors.file().was_cut();
     if (agent_->definition.is_loop) process->exit_status.reset();
@@ -107,7 +108,8 @@ Result<> Engagement::open_gateway(const Provider& provider) {
 }
 
 std::unique_ptr<Worker> Engagement::new_worker(AgentLog& output, AgentLog& errors) {
-  if (agent_->definition.is_loop && gateway_) return std::make_unique<Loop>(*gateway_, *workplace_, output);
+  if (agent_->definition.is_loop && gateway_)
+    return std::make_unique<Loop>(*gateway_, *workplace_, output);
   ClientWorker::Outlets outlets{.output = &output, .errors = &errors};
   if (!gateway_) outlets.listener = [this](const StreamEvent& event) { told_.take(event); };
   return std::make_unique<ClientWorker>(agent_->definition, *workplace_, std::move(outlets),

@@ -96,7 +96,9 @@ ModelCall Gateway::pass_on(const http::Request& request, const http::ResponseHan
     return call_provider(*provider_, screened->request, onward, cancellation, patience_for_reply);
   };
   ModelCall call = rate_limits_.outlast(attempt, meter_.anything_served(), cancellation);
-  const std::optional<double> usd = meter_.settle(screened->model, call);
+  std::optional<double> usd = meter_.settle(screened->model, call);
+  // It was we who hung up, so the provider may yet charge for it.
+  if (call.status == 0 && (cancellation.cancelled() || call.seconds >= to_seconds(patience_for_reply))) usd.reset();
   last_call_failed_ = call.fault.has_value();
   if (call.fault) ++faults_;
   if (call.status == 200 && (!call.fault || call.reply.usage)) {
@@ -154,7 +156,7 @@ Metering Gateway::totals() const {
 Metering Gateway::finish(const Cancellation& cancellation) {
   server_.reset();
   Metering metering = totals();
-  if (!last_call_failed_) return metering;
+  if (!last_call_failed_ || cancellation.cancelled()) return metering;
   if (const Result<fs::path> voucher = log_.begin_call(); !voucher) {
     metering.over_cap = voucher.error().cause;
   } else {

@@ -45,7 +45,7 @@ std::string conclusion(const Audit& audit) {
 }  // namespace
 
 void Audit::blame(std::string kind, const fs::path& path, std::string message) {
-  const bool is_inside = path.is_absolute() && is_within(path, bundle);
+  const bool is_inside = !bundle.empty() && path.is_absolute() && is_within(path, bundle);
   faults.push_back(
       {.kind = std::move(kind),
        .path = valid_utf8((is_inside ? path.lexically_relative(bundle) : path).string()),

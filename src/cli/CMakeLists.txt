@@ -1,10 +1,10 @@
 proctor_layer(cli ROW 9
   USES base terms task record runner environment model analysis agent report run author release
-  mine view formats
+  mine slurm view formats
   SOURCES
   attend.cpp attendants.cpp completions.cpp manual_page.cpp usage.cpp
   command_line.cpp compare.cpp doctor.cpp dry_run.cpp env.cpp flags.cpp
-  run_flags.cpp
+  executor.cpp run_flags.cpp
   grade.cpp init.cpp list.cpp output.cpp progress.cpp regrade.cpp
   report.cpp run.cpp scripted_model.cpp strike.cpp validate.cpp
   mine.cpp mine_flags.cpp promote.cpp

@@ -35,6 +35,7 @@ Progress::~Progress() {
   closing_.cancel();
   const std::scoped_lock lock(mutex_);
   underway_.clear();
+  status_.clear();
   planned_ = 0;
   show("");
 }
@@ -42,6 +43,7 @@ Progress::~Progress() {
 void Progress::trials_planned(std::size_t count) {
   const std::scoped_lock lock(mutex_);
   planned_ = count;
+  ended_ = 0;
 }
 
 void Progress::activity_began(const std::string& name, std::string_view phase) {
@@ -67,6 +69,11 @@ void Progress::attempt_ended(const std::string& name, const Trial& trial, bool i
 
 void Progress::warn(const std::string& message) { note("warning: " + message); }
 
+void Progress::status_changed(const std::string& line) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(status_, line) != line) show(live_ ? "" : line + "\n");
+}
+
 void Progress::note(const std::string& line) {
   const std::scoped_lock lock(mutex_);
   show(line + "\n");
@@ -87,6 +94,7 @@ Strings Progress::live_lines(std::size_t most) const {
     lines.push_back(fmt::format("  {:>7}  {}: {}", describe_seconds(seconds_since(activity.since)),
                                 name, activity.phase));
   }
+  if (!status_.empty()) lines.push_back("  " + status_);
   if (planned_ > 0) {
     constexpr std::size_t bar_width = 24;
     lines.push_back(fmt::format("  [{:<{}}] {} of {} ended, {} under way",

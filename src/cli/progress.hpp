@@ -21,6 +21,7 @@ class Progress final : public Observer {
   void activity_ended(const std::string& name) override;
   void attempt_ended(const std::string& name, const Trial& trial, bool is_final) override;
   void warn(const std::string& message) override;
+  void status_changed(const std::string& line) override;
 
   void note(const std::string& line);
   // Goes through the display that is up, if one is, so as not to garble it.
@@ -39,6 +40,7 @@ class Progress final : public Observer {
   bool live_;
   std::mutex mutex_;
   std::map<std::string, Underway> underway_;
+  std::string status_;
   std::size_t planned_ = 0;
   std::size_t ended_ = 0;
   std::size_t lines_on_screen_ = 0;

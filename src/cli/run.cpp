@@ -4,19 +4,17 @@
 #include "base/digest.hpp"
 #include "base/unicode.hpp"
 #include "cli/dry_run.hpp"
+#include "cli/executor.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/verbs.hpp"
 #include "report/results.hpp"
 #include "run/scheduler.hpp"
 #include "run/spending.hpp"
+#include "slurm/job.hpp"
 
 namespace proctor::cli {
 namespace {
-
-std::string resume_command(const RunDirectory& run) {
-  return printable("proctor resume " + shell_quote(run.path().string()));
-}
 
 void tell_of_unfinished_spending(const RunDirectory& run) {
   const Spending spending = read_unfinished_spending(run).value_or(Spending());
@@ -30,11 +28,11 @@ void tell_of_unfinished_spending(const RunDirectory& run) {
 
 // `ran` is how the trials ended, once the live display is gone. `purse` is null with no cap.
 Result<Exit> conclude(const RunDirectory& run, const Result<>& ran, const Purse* purse,
-                      const Session& session) {
+                      const Executor& executor, const Session& session) {
   if (!ran) {
     Error error = ran.error();
     error.remedy += fmt::format("{}`{}` goes on from here", error.remedy.empty() ? "" : "; then ",
-                                resume_command(run));
+                                executor.resume_command(run));
     return Failure(std::move(error));
   }
   const Results results = TRY(read_results(run));
@@ -44,14 +42,14 @@ Result<Exit> conclude(const RunDirectory& run, const Result<>& ran, const Purse*
   if (results.open_trials == 0) return Exit::done;
   if (const auto refusal = purse != nullptr ? purse->refusal() : std::nullopt) {
     say(fmt::format("Stopped at ${:.4f}, as {}.\nTo go on: {} --max-cost USD\n", purse->spent(),
-                    printable(*refusal), resume_command(run)));
+                    printable(*refusal), executor.resume_command(run)));
     return Exit::unfinished;
   }
-  say(fmt::format("To run what has no counted outcome: {}\n", resume_command(run)));
+  say(fmt::format("To run what has no counted outcome: {}\n", executor.resume_command(run)));
   return Exit::unfinished;
 }
 
-Result<Exit> show_plan(const RunDirectory& run, const Session& session) {
+Result<Exit> show_plan(const RunDirectory& run, const Executor& executor, const Session& session) {
   const std::size_t trials = trials_to_run(run.plan()).size();
   if (session.json) {
     TRY(print(json_document({{"run", run.path().string()},
@@ -61,7 +59,7 @@ Result<Exit> show_plan(const RunDirectory& run, const Session& session) {
   } else {
     TRY(print(fmt::format("Plan {}\n", run.plan_digest())));
   }
-  say(fmt::format("To run its {}: {}\n", counted(trials, "trial"), resume_command(run)));
+  say(fmt::format("To run its {}: {}\n", counted(trials, "trial"), executor.resume_command(run)));
   return Exit::done;
 }
 
@@ -127,16 +125,6 @@ Result<> renew_funds(const RunDirectory& run, std::optional<double> new_cap, Ent
   return {};
 }
 
-Result<> run_with_progress(const Machine& machine, const RunDirectory& run, const Lineup& lineup,
-                           const std::vector<TrialSlot>& trials) {
-  Progress progress;
-  progress.note("Plan " + run.plan_digest());
-  for (const PlannedAgent& agent : run.plan().agents) {
-    if (agent.not_tested) progress.warn(agent.name + " is not tested: " + *agent.not_tested);
-  }
-  return run_trials(machine, run, lineup, trials, progress);
-}
-
 void suggest_a_real_agent(const RunRequest& request) {
   Strings tasks;
   for (const std::string& name : request.tasks) tasks.push_back(printable(shell_quote(name)));
@@ -156,6 +144,7 @@ fs::path new_run_path() {
 
 Result<Exit> run(const RunOptions& options, const Session& session) {
   const fs::path path = options.output.empty() ? new_run_path() : options.output;
+  const Executor executor = TRY(Executor::choose(options.executor, options.machine));
   RunRequest request = options.request;
   request.on_host = options.machine.on_host();
   Entries entries = TRY(read_entries(request));
@@ -163,40 +152,45 @@ Result<Exit> run(const RunOptions& options, const Session& session) {
   if (!options.dry_run) TRY(RunDirectory::expect_free(path));
   std::vector<fs::path> hidden = private_folders(entries, path);
   for (const RunDirectory& old : earlier) hidden.push_back(real_path(old.path()));
-  const auto machine = TRY(open_machine(session, std::move(hidden), options.machine));
+  const auto machine = TRY(open_machine(session, std::move(hidden), executor.own_machine()));
   auto [plan, reused] = TRY(plan_with_progress(*machine, options, earlier, entries));
   if (options.dry_run) return show_dry_run(plan, entries, session);
-  if (options.plan_only) return show_plan(TRY(lock_plan(path, plan, entries, reused)), session);
+  if (options.plan_only)
+    return show_plan(TRY(lock_plan(path, plan, entries, reused)), executor, session);
 
   Lineup lineup = TRY(line_up_with_progress(*machine, entries, trials_to_run(plan)));
   if (earlier.empty()) plan_clients(plan, lineup.agents);
   const RunDirectory run = TRY(lock_plan(path, plan, entries, reused));
   const UniqueFd lock = TRY(run.lock());
   TRY(switch_to_stored_tasks(lineup, run));
-  const Result<> ran = run_with_progress(*machine, run, lineup, trials_to_run(plan));
-  const Exit exit = TRY(conclude(run, ran, lineup.purse.get(), session));
+  const Result<> ran = executor.run(*machine, run, entries, lineup, trials_to_run(plan));
+  const Exit exit = TRY(conclude(run, ran, lineup.purse.get(), executor, session));
   if (options.request.agents.empty()) suggest_a_real_agent(options.request);
   return exit;
 }
 
 Result<Exit> resume(const ResumeOptions& options, const Session& session) {
+  if (!options.job_of.empty()) {
+    TRY(slurm::work_as_job(options.run, options.job_of, session.cancellation));
+    return Exit::done;
+  }
+  const Executor executor = TRY(Executor::choose(options.executor, options.machine));
   const RunDirectory run = TRY(RunDirectory::open(options.run));
   const UniqueFd lock = TRY(run.lock());
   const std::vector<TrialSlot> trials = TRY(open_trials(run));
-  if (trials.empty()) return conclude(run, {}, nullptr, session);
+  if (trials.empty()) return conclude(run, {}, nullptr, executor, session);
   TRY(expect_resumable(run));
+  TRY(executor.expect_free_hand(run));
 
   Entries entries = TRY(stored_entries(run));
   TRY(renew_funds(run, options.max_cost, entries));
-  std::vector<fs::path> hidden = private_folders(entries, run.path());
-  hidden.insert(hidden.end(), run.plan().masked_folders.begin(), run.plan().masked_folders.end());
-  MachineChoices choices = options.machine;
+  MachineChoices choices = executor.own_machine();
   if (choices.sandbox.empty()) choices.sandbox = run.plan().sandbox;
-  const auto machine = TRY(open_machine(session, std::move(hidden), choices));
-  const Lineup lineup = TRY(line_up_with_progress(*machine, entries, trials));
+  const auto machine = TRY(open_machine(session, private_folders(entries, run), choices));
+  Lineup lineup = TRY(line_up_with_progress(*machine, entries, trials));
   if (options.max_cost) TRY(amend_cap(run, *options.max_cost, operator_name()));
-  const Result<> ran = run_with_progress(*machine, run, lineup, trials);
-  return conclude(run, ran, lineup.purse.get(), session);
+  const Result<> ran = executor.run(*machine, run, entries, lineup, trials);
+  return conclude(run, ran, lineup.purse.get(), executor, session);
 }
 
 }  // namespace proctor::cli

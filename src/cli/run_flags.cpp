@@ -3,6 +3,26 @@
 #include <CLI/CLI.hpp>
 
 namespace proctor::cli {
+namespace {
+
+void add_executor(CLI::App& app, ExecutorChoices& choices) {
+  app.add_option("--executor", choices.name,
+                 "slurm: run the trials as a job array, -n at once (default: 32)")
+      ->check(CLI::IsMember({"local", "slurm"}));
+  app.add_option("--sbatch", choices.sbatch_flags,
+                 "A flag for sbatch, as in --sbatch=--partition=cpu; may be repeated")
+      ->type_name("FLAG")
+      ->allow_extra_args(false)
+      ->check([](const std::string& text) {
+        return text.starts_with('-') ? ""
+                                     : "give one flag with its value, as in --sbatch=--time=90";
+      });
+  app.add_option("--jobs", choices.most_jobs,
+                 "The most jobs in the array, which share the trials (default: 1000)")
+      ->check(CLI::Range(1, 1'000'000).description(""));
+}
+
+}  // namespace
 
 Action describe_run(CLI::App& app) {
   auto [options, action] = with_options(run);
@@ -33,6 +53,7 @@ Action describe_run(CLI::App& app) {
   app.add_option("--reuse", options->reuse,
                  "Take over this run's trials of unchanged agents and tasks; may be repeated")
       ->allow_extra_args(false);
+  add_executor(app, options->executor);
   app.add_flag("--dry-run", options->dry_run, "Show the trials and the worst-case spend, and stop")
       ->excludes(app.add_flag("--plan-only", options->plan_only,
                               "Lock the plan, and leave it to `resume`"));
@@ -45,6 +66,8 @@ Action describe_resume(CLI::App& app) {
   add_dollars(app, "--max-cost", options->max_cost, "A new cap on all that the run spends");
   add_slots(app, options->machine);
   add_sandbox(app, options->machine);
+  add_executor(app, options->executor);
+  app.add_option("--job", options->job_of)->group("");
   return action;
 }
 

@@ -37,10 +37,20 @@ Result<std::unique_ptr<Machine>> open_machine(const Session& session,
 // For a run that was given no -o.
 fs::path new_run_path();
 
+// Where `run` and `resume` put the trials.
+struct ExecutorChoices {
+  std::string name = "local";
+  Strings sbatch_flags;
+  std::optional<int> most_jobs;
+
+  [[nodiscard]] bool is_slurm() const { return name == "slurm"; }
+};
+
 struct RunOptions {
   RunRequest request;
   fs::path output;
   MachineChoices machine;
+  ExecutorChoices executor;
   std::vector<fs::path> reuse;
   bool plan_only = false;
   bool dry_run = false;
@@ -50,6 +60,8 @@ struct ResumeOptions {
   fs::path run;
   std::optional<double> max_cost;
   MachineChoices machine;
+  ExecutorChoices executor;
+  std::string job_of;  // the submission, when Slurm runs this as one of its jobs
 };
 
 struct AttendOptions {

@@ -15,6 +15,8 @@ class Observer {
   // `is_final` is false for a void attempt that will be made again.
   virtual void attempt_ended(const std::string& name, const Trial& trial, bool is_final) = 0;
   virtual void warn(const std::string& message) = 0;
+  // One line on the work as a whole, in place of the last.
+  virtual void status_changed(const std::string& /*line*/) {}
 };
 
 // Shows one activity for as long as it lives.

@@ -134,6 +134,12 @@ std::vector<fs::path> private_folders(const Entries& entries, const fs::path& ru
   return folders;
 }
 
+std::vector<fs::path> private_folders(const Entries& entries, const RunDirectory& run) {
+  std::vector<fs::path> folders = private_folders(entries, run.path());
+  folders.insert(folders.end(), run.plan().masked_folders.begin(), run.plan().masked_folders.end());
+  return folders;
+}
+
 PlannedEnvironment plan_environment(const Task& task) {
   const SystemRecipe* recipe = task.environment.pinned();
   if (recipe == nullptr) return {.kind = "host", .system = describe_host()};
@@ -253,14 +259,18 @@ fs::path origin_of(const RunDirectory& run, const std::string& task_id) {
   return text_member(read_json_file(run.inputs() / "origins.json").value_or(Json()), task_id);
 }
 
-Result<Entries> stored_entries(const RunDirectory& run) {
+Result<Entries> stored_entries(const RunDirectory& run,
+                               const std::optional<std::set<std::size_t>>& needed) {
   const fs::path inputs = real_path(run.inputs());
   Entries entries{.sample = run.plan().sample, .shard = run.plan().shard};
   entries.funds = TRY(stored_funds(run));
   for (const PlannedTask& planned : run.plan().tasks) {
     const fs::path folder = copied_task_folder(inputs, planned.id);
     Task task = TRY(load_task(folder));
-    if (TRY(digest_task(task)).whole != planned.digest) return changed_since_planning(folder);
+    if ((!needed || needed->contains(entries.tasks.size())) &&
+        TRY(digest_task(task)).whole != planned.digest) {
+      return changed_since_planning(folder);
+    }
     task.environment.prefers_host = !planned.environment.pinned;
     if (task.environment.recipe) task.environment.recipe->digest = planned.environment.digest;
     entries.tasks.push_back(std::move(task));

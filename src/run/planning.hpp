@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "record/run_directory.hpp"
 #include "run/reuse.hpp"
 
@@ -25,6 +27,8 @@ Result<Entries> read_entries(const RunRequest& request);
 
 // The folders that would give these tasks away, and the run's own.
 std::vector<fs::path> private_folders(const Entries& entries, const fs::path& run);
+// The same for a run that was planned earlier, with the folders that the tasks came from.
+std::vector<fs::path> private_folders(const Entries& entries, const RunDirectory& run);
 
 // The system that the task runs on, with its digest once that is pinned.
 PlannedEnvironment plan_environment(const Task& task);
@@ -50,8 +54,10 @@ Result<> add_inputs(const RunDirectory& run, const Entries& entries);
 // The folder that a task was copied from, or empty if the run does not say.
 fs::path origin_of(const RunDirectory& run, const std::string& task_id);
 
-// The run's own copies. Fails if one is not what the plan names.
-Result<Entries> stored_entries(const RunDirectory& run);
+// The run's own copies. Fails if one is not what the plan names. That takes reading all of a
+// task's files, so it can be kept to the tasks at the positions in `needed`.
+Result<Entries> stored_entries(const RunDirectory& run,
+                               const std::optional<std::set<std::size_t>>& needed = {});
 // For a line-up that was made ready from the originals.
 Result<> switch_to_stored_tasks(Lineup& lineup, const RunDirectory& run);
 

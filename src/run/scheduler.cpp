@@ -151,11 +151,15 @@ class Scheduler {
 
 }  // namespace
 
+Result<bool> is_open(const RunDirectory& run, const TrialSlot& slot) {
+  const std::vector<Trial> attempts = TRY(run.attempts(slot));
+  return attempts.empty() || !attempts.back().counts();
+}
+
 Result<std::vector<TrialSlot>> open_trials(const RunDirectory& run) {
   std::vector<TrialSlot> open;
   for (const TrialSlot& slot : trial_order(run.plan())) {
-    const std::vector<Trial> attempts = TRY(run.attempts(slot));
-    if (attempts.empty() || !attempts.back().counts()) open.push_back(slot);
+    if (TRY(is_open(run, slot))) open.push_back(slot);
   }
   return open;
 }

@@ -6,7 +6,9 @@
 
 namespace proctor {
 
-// The trials with no counted outcome, in the plan's order.
+// Whether the trial has no counted outcome.
+Result<bool> is_open(const RunDirectory& run, const TrialSlot& slot);
+// Those that are open, in the plan's order.
 Result<std::vector<TrialSlot>> open_trials(const RunDirectory& run);
 
 // Runs them, in the machine's slots, and commits each attempt as it ends. Fails only when

@@ -12,11 +12,11 @@ proctor_layer(cli ROW 9
   formats.cpp export_workspace.cpp
   import_harbor.cpp
 
-  # Harbor, out
+  export_harbor.cpp
 
   # SWE-bench
 
-  # AgentClash
+  agentclash.cpp
 )
 target_include_directories(proctor_cli SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 

@@ -12,7 +12,9 @@ Action describe_import(CLI::App& app) {
 
       // SWE-bench
 
-      // AgentClash
+      {.name = "agentclash",
+       .summary = "A challenge pack, with its validators, judges and scorecard",
+       .describe = describe_import_agentclash},
   };
   return add_words(app, formats);
 }
@@ -22,11 +24,15 @@ Action describe_export(CLI::App& app) {
       {.name = "workspace",
        .summary = "A task's repository and prompt, for an agent elsewhere",
        .describe = describe_export_workspace},
-      // Harbor
+      {.name = "harbor",
+       .summary = "A run as a job directory, or tasks as Harbor tasks",
+       .describe = describe_export_harbor},
 
       // SWE-bench
 
-      // AgentClash
+      {.name = "agentclash",
+       .summary = "A run's ranking, in AgentClash's JSON",
+       .describe = describe_export_agentclash},
   };
   return add_words(app, formats);
 }

@@ -16,10 +16,11 @@ Action describe_export_workspace(CLI::App& app);
 
 Action describe_import_harbor(CLI::App& app);
 
-// Harbor, out
+Action describe_export_harbor(CLI::App& app);
 
 // SWE-bench
 
-// AgentClash
+Action describe_import_agentclash(CLI::App& app);
+Action describe_export_agentclash(CLI::App& app);
 
 }  // namespace proctor::cli

@@ -5,10 +5,12 @@ proctor_layer(formats ROW 7 USES base terms task record tree answer runner envir
 
   harbor_conversion.cpp harbor_import.cpp
 
-  atif.cpp atif_fields.cpp
+  atif.cpp atif_fields.cpp harbor_job.cpp harbor_job_results.cpp
+  harbor_task_export.cpp harbor_task_export_image.cpp harbor_task_export_tests.cpp
 
   # SWE-bench
 
-  # AgentClash
+  agentclash_case.cpp agentclash_import.cpp agentclash_judges.cpp agentclash_ranking.cpp
+  agentclash_rules.cpp agentclash_scorecard.cpp agentclash_validators.cpp agentclash_workplace.cpp
 )
 target_link_libraries(proctor_formats PRIVATE ${YAML_LIBRARY})

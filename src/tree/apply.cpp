@@ -96,8 +96,15 @@ Result<std::string> read_patch_file(const fs::path& file, const fs::path& scratc
   const Git git = TRY(Git::create(folder.path()));
   const std::optional<std::string> complaint = TRY(git_apply(git, patch, {"--numstat"}));
   if (!complaint) return patch;
+  const int line = line_named_in(*complaint);
+  if (line == line_at(patch, patch.size())) {
+    return bad_input({.file = file, .line = line - 1},
+                     "this is not a patch: it ends within a hunk, as when it was cut short or an "
+                     "editor trimmed its last blank lines",
+                     "write it again with `git diff --binary`");
+  }
   const bool has_no_diff = complaint->contains("No valid patches");
-  return bad_input({.file = file, .line = has_no_diff ? 1 : line_named_in(*complaint)},
+  return bad_input({.file = file, .line = has_no_diff ? 1 : line},
                    "this is not a patch: " + (has_no_diff ? "it holds no diff" : *complaint),
                    "write it again with `git diff --binary`");
 }

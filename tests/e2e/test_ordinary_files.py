@@ -122,7 +122,7 @@ def use_every_kind_of_file(folder, save, history):
     proctor("mine", history.folder, "-o", "mined", *mining)
     return {
         "trials": [
-            (verdict(it), it["patch"]["sha256"], it["cost"], [c["score"] for c in it["checks"]])
+            (verdict(it), it["patch"]["files"], it["cost"], [c["score"] for c in it["checks"]])
             for it in (*run.trials, attended, graded)
         ],
         "prompts": [path.read_bytes() for path in sorted(run.path.glob("trials/*/*/*/prompt.md"))],
@@ -191,6 +191,13 @@ def test_a_patch_to_files_with_crlf(proctor, tmp_path):
     assert "only in line ends" in proctor.grade(task, alike)["detail"]
     other = diff({"calc.py": "other\n"}, fixed)
     assert "line ends" not in proctor.grade(task, other)["detail"]
+
+
+def test_a_patch_that_lost_its_last_blank_lines(proctor, task):
+    binary = diff({"calc.py": BUGGY}, {"calc.py": FIXED, "icon": b"\0"})
+    assert verdict(proctor.grade(task, binary.rstrip())) == PASS
+    write(proctor.folder, {"p": diff({"notes": "a\nb\n\n"}, {"notes": "c\nb\n\n"}).rstrip()})
+    assert "trimmed its last blank lines" in refusal(proctor, "grade", task, "--patch", "p")
 
 
 def cap_memory(proctor, mebibytes):

@@ -3,7 +3,14 @@
 #include <sstream>
 
 #include <fmt/format.h>
+
+// Slips such as "[=]" break the library's assertions, though the code after them reports each well.
+// With NDEBUG it would take them for true.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(expression) static_cast<void>(0)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include "base/input.hpp"
 #include "base/text.hpp"

@@ -22,6 +22,9 @@ def refusal(proctor, *arguments):
     [
         ('catgory = "x"', 2, 'did you mean "category"?'),
         ("id = 'unclosed", 2, "not TOML"),
+        ("[“limits”]", 2, "not TOML"),
+        ("[", 2, "not TOML"),
+        ("tags = [}", 2, "not TOML"),
         ("\n\ntags = 7", 4, "must be a list of texts"),
         ('[limits]\ntimeout = "10"', 3, "a time with its unit"),
         ('[limits]\ntimout = "10m"', 3, 'did you mean "timeout"?'),

@@ -6,6 +6,7 @@
 #include "base/glob.hpp"
 #include "base/json.hpp"
 #include "base/time.hpp"
+#include "base/toml.hpp"
 #include "base/unicode.hpp"
 #include "fuzzing.hpp"
 #include "http/events.hpp"
@@ -146,8 +147,16 @@ void git_output(std::string_view text) {
   }
 }
 
-constexpr std::array parsers{durations, unicode, globs,          lines, json,
-                             urls,      events,  client_streams, sizes, git_output};
+void toml_files(std::string_view text) {
+  const auto document = parse_toml(text, "file");
+  if (!document) return;
+  // A header has 100 levels at most, each perhaps a list, and a key beneath it 100 more.
+  for (const auto& [pointer, place] : document->places)
+    REQUIRE(std::ranges::count(pointer, '/') <= 302);
+}
+
+constexpr std::array parsers{durations, unicode,        globs, lines,      json,      urls,
+                             events,    client_streams, sizes, git_output, toml_files};
 
 }  // namespace
 }  // namespace proctor

@@ -40,8 +40,9 @@ Result<std::optional<uid_t>> user_for_sandboxes() {
 std::string remedy_for_sandbox_failure(std::string_view cause) {
   if (cause.contains("Unknown option")) return "upgrade bubblewrap to version 0.8 or later";
   if (kernel_setting_is("kernel/apparmor_restrict_unprivileged_userns", "1")) {
-    return "AppArmor restricts user namespaces here: give bwrap a profile that allows `userns`, "
-           "or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, or use --sandbox "
+    return "AppArmor restricts user namespaces here: load proctor's profile, as docs/install.md "
+           "says, or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, or use "
+           "--sandbox "
            "docker";
   }
   if (kernel_setting_is("kernel/unprivileged_userns_clone", "0")) {

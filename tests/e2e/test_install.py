@@ -48,7 +48,9 @@ def test_an_installed_copy_has_all_the_data_and_runs_a_trial(prefix, proctor, ta
 def test_every_user_can_read_it_and_no_link_leads_out(prefix):
     for path in prefix.rglob("*"):
         assert path.resolve(strict=True).is_relative_to(prefix)
-        assert path.is_dir() or path.stat().st_mode & 0o777 in (0o644, 0o755), path
+        # The umask decides for folders that other programs share.
+        is_shared = path.is_dir() and "proctor" not in path.relative_to(prefix).parts
+        assert is_shared or path.stat().st_mode & 0o777 in (0o644, 0o755), path
 
 
 def test_whatever_is_built_in_has_its_licence(prefix):

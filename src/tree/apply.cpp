@@ -37,7 +37,7 @@ Result<std::optional<std::string>> git_apply(const Git& git, std::string_view pa
 // The same, and says so if it is only the line ends that differ.
 Result<std::optional<std::string>> git_apply_or_explain(const Git& git, std::string_view patch,
                                                         Strings options) {
-  const std::optional<std::string> complaint = TRY(git_apply(git, patch, options));
+  std::optional<std::string> complaint = TRY(git_apply(git, patch, options));
   if (!complaint) return complaint;
   options.insert(options.end(), {"--check", "--ignore-whitespace"});
   if (TRY(git_apply(git, patch, options))) return complaint;

@@ -14,7 +14,7 @@ proctor_layer(cli ROW 9
 
   export_harbor.cpp
 
-  # SWE-bench
+  swebench.cpp
 
   agentclash.cpp
 )

@@ -18,7 +18,8 @@ Action describe_import_harbor(CLI::App& app);
 
 Action describe_export_harbor(CLI::App& app);
 
-// SWE-bench
+Action describe_import_swebench(CLI::App& app);
+Action describe_export_swebench(CLI::App& app);
 
 Action describe_import_agentclash(CLI::App& app);
 Action describe_export_agentclash(CLI::App& app);

@@ -17,7 +17,7 @@ Failure stays_harbors(const std::string& why) {
                    "`proctor run` takes it as it is");
 }
 
-Result<> expect_convertible(const Task& task) {
+Result<> expect_native_form(const Task& task) {
   const HarborConfig& config = *task.harbor;
   const HarborStep& step = config.steps[0];
   const auto is_range = [](const HostRule& rule) { return rule.host.contains('/'); };
@@ -29,6 +29,11 @@ Result<> expect_convertible(const Task& task) {
   if (std::ranges::any_of(step.agent.network.hosts, is_range)) {
     return stays_harbors("it allows a range of addresses");
   }
+  return {};
+}
+
+Result<> expect_convertible(const Task& task) {
+  TRY(expect_native_form(task));
   if (!task.has_reference) return stays_harbors("it has no solution to make a patch from");
   if (const Result<> fit = expect_host_variables(task); !fit) {
     return stays_harbors("it needs one of the host's variables");
@@ -49,35 +54,16 @@ Result<> expect_convertible(const Task& task, const HarborBox& box) {
 
 std::string in_seconds(Duration time) { return fmt::format("{}s", to_seconds(time)); }
 
-Result<Json> native_settings_of(const Task& task, const std::string& workspace) {
-  const HarborConfig& config = *task.harbor;
-  const HarborStep& step = config.steps[0];
-  const Resources& limits = config.environment.limits;
+Result<Json> native_settings_of(const Task& task, const std::string& workspace,
+                                const fs::path& folder) {
+  const HarborStep& step = task.harbor->steps[0];
   Json check{
       {"kind", "verifier"}, {"name", "verifier"}, {"timeout", in_seconds(step.verifier.timeout)}};
   if (!step.verifier.variables.empty())
     check["variables"] = TRY(fill_in_variables(task, step.verifier.variables));
-  Json settings{{"format", task_format},
-                {"id", task.id},
-                {"category", task.category},
-                {"source", {{"image", workspace}}},
-                {"environment", {{"network", step.agent.network.json()}}},
-                {"limits", {{"timeout", in_seconds(step.agent.timeout)}}},
-                {"check", Json::array({check})}};
-  if (task.difficulty) settings["difficulty"] = *task.difficulty;
-  if (task.language) settings["language"] = *task.language;
-  if (!task.tags.empty()) settings["tags"] = task.tags;
-  if (const std::string& image = config.environment.recipe.image; image.empty()) {
-    settings["environment"]["dockerfile"] = "environment/Dockerfile";
-  } else {
-    settings["environment"]["image"] = image;
-  }
-  if (const Variables& variables = config.environment.variables; !variables.empty()) {
-    settings["environment"]["variables"] = TRY(fill_in_variables(task, variables));
-  }
-  if (limits.cpus) settings["limits"]["cpus"] = *limits.cpus;
-  if (limits.memory) settings["limits"]["memory"] = fmt::format("{}MiB", *limits.memory >> 20);
-  if (limits.disk) settings["limits"]["disk"] = fmt::format("{}MiB", *limits.disk >> 20);
+  Json settings = TRY(native_terms_of(task, folder));
+  settings["source"]["image"] = workspace;
+  settings["check"] = Json::array({check});
   return settings;
 }
 
@@ -137,14 +123,7 @@ Conversion differences_from(const Task& task, const std::string& workspace) {
                 "the workspace has one commit, whatever history the image has"}};
   if (!step.verifier.network.is_none())
     conversion.stricter.emplace_back("the verifier has no network");
-  if (!step.artifacts.empty())
-    conversion.notes.emplace_back("the patch is kept in place of `artifacts`");
-  if (step.agent.timeout == harbor_unlimited) {
-    conversion.notes.emplace_back("the agent had no time limit, and now has 24 hours");
-  }
-  for (const std::string& key : task.harbor->ignored) {
-    conversion.notes.push_back(fmt::format("`{}` is ignored, as it is by Harbor", key));
-  }
+  note_native_terms(task, conversion);
   return conversion;
 }
 
@@ -154,13 +133,10 @@ Result<Conversion> convert_on(const Machine& machine, const Task& original,
   const SystemRecipe& recipe = config.environment.recipe;
   const HarborBox box = TRY(HarborBox::of(machine, original, config.environment, recipe));
   TRY(expect_convertible(original, box));
-  if (recipe.image.empty()) {
-    TRY(copy_folder(config.folder / "environment", folder / "environment", FileTimes::keep));
-  }
   TRY(copy_folder(config.folder / "tests", folder / "hidden/tests", FileTimes::keep));
   TRY(write_file(folder / "prompt.md", original.prompt + "\n"));
 
-  Json settings = TRY(native_settings_of(original, box.folder()));
+  Json settings = TRY(native_settings_of(original, box.folder(), folder));
   settings["reference"] = false;
   const Task draft = TRY(write_settings(settings, folder));
   const Workspace prepared = TRY(prepare_workspace(machine, draft, TRY(digest_task(draft)).source));
@@ -177,6 +153,46 @@ Result<Conversion> convert_on(const Machine& machine, const Task& original,
 }
 
 }  // namespace
+
+Result<Json> native_terms_of(const Task& task, const fs::path& folder) {
+  TRY(expect_native_form(task));
+  const HarborConfig& config = *task.harbor;
+  const HarborStep& step = config.steps[0];
+  const Resources& limits = config.environment.limits;
+  Json settings{{"format", task_format},
+                {"id", task.id},
+                {"category", task.category},
+                {"environment", {{"network", step.agent.network.json()}}},
+                {"limits", {{"timeout", in_seconds(step.agent.timeout)}}}};
+  if (task.difficulty) settings["difficulty"] = *task.difficulty;
+  if (task.language) settings["language"] = *task.language;
+  if (!task.tags.empty()) settings["tags"] = task.tags;
+  if (const std::string& image = config.environment.recipe.image; image.empty()) {
+    TRY(copy_folder(config.folder / "environment", folder / "environment", FileTimes::keep));
+    settings["environment"]["dockerfile"] = "environment/Dockerfile";
+  } else {
+    settings["environment"]["image"] = image;
+  }
+  if (const Variables& variables = config.environment.variables; !variables.empty()) {
+    settings["environment"]["variables"] = TRY(fill_in_variables(task, variables));
+  }
+  if (limits.cpus) settings["limits"]["cpus"] = *limits.cpus;
+  if (limits.memory) settings["limits"]["memory"] = fmt::format("{}MiB", *limits.memory >> 20);
+  if (limits.disk) settings["limits"]["disk"] = fmt::format("{}MiB", *limits.disk >> 20);
+  return settings;
+}
+
+void note_native_terms(const Task& task, Conversion& conversion) {
+  const HarborStep& step = task.harbor->steps[0];
+  if (!step.artifacts.empty())
+    conversion.notes.emplace_back("the patch is kept in place of `artifacts`");
+  if (step.agent.timeout == harbor_unlimited) {
+    conversion.notes.emplace_back("the agent had no time limit, and now has 24 hours");
+  }
+  for (const std::string& key : task.harbor->ignored) {
+    conversion.notes.push_back(fmt::format("`{}` is ignored, as it is by Harbor", key));
+  }
+}
 
 Result<Conversion> convert_harbor_task(const Task& original, const fs::path& folder,
                                        const MachineSource& machine) {

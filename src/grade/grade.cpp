@@ -42,6 +42,8 @@ PatchScope scope_of(const Changes& changes, const ReadyTask& ready) {
   scope.test_files_edited = std::ranges::count_if(changes.files, [&](const ChangedFile& file) {
     return file.change != "added" && ready.is_test(file.path);
   });
+  // Where the tests are the work, editing them is no fault.
+  if (ready.task.policy.tests == TestPolicy::only) scope.test_files_edited.reset();
   for (const ChangedFile& file : changes.files) {
     if (std::ranges::count(reference, file.path, &ChangedFile::path) > 0) {
       ++scope.reference_files_changed;
@@ -83,7 +85,8 @@ Result<> add_check(const Subject& subject, const Check& check, Trial& trial) {
   Checked checked = TRY(run_check(subject, check));
   const double seconds = seconds_since(started);
   if (check.required && !checked.passed) {
-    if (checked.broke && subject.ready.task.has_reference) TRY(expect_reference_to_pass(subject, check));
+    if (checked.broke && subject.ready.task.has_reference)
+      TRY(expect_reference_to_pass(subject, check));
     trial.hold_against(Reason::checks, fmt::format("{}: {}", check.name, checked.evidence.summary));
   }
   if (trial.enforcement.empty()) trial.enforcement = checked.evidence.enforcement;
@@ -117,7 +120,8 @@ Result<> grade(const Machine& machine, const ReadyTask& ready, const Submission&
                        "the patch does not apply: " + *subject.changes.rejection);
     return {};
   }
-  if (ready.task.needs_patch && ready.task.has_reference) trial.scope = scope_of(subject.changes, ready);
+  if (ready.task.needs_patch && ready.task.has_reference)
+    trial.scope = scope_of(subject.changes, ready);
   if (ready.task.needs_patch && subject.changes.files.empty()) {
     trial.hold_against(Reason::no_patch, "nothing was changed");
   }

@@ -104,26 +104,77 @@ void read_karma(const LogLines& lines, Sightings& seen) {
   }
 }
 
+std::size_t indent_of(std::string_view line) {
+  return std::min(line.find_first_not_of(" \t"), line.size());
+}
+
+// The headings that enclose a line, by their indentation.
+struct Outline {
+  Strings groups;
+  std::vector<std::size_t> indents;
+
+  void enter(std::string_view heading) {
+    const std::size_t indent = indent_of(heading);
+    if (indent == 0) return;
+    while (!indents.empty() && indents.back() >= indent) indents.pop_back();
+    groups.resize(indents.size());
+    groups.emplace_back(trim(heading));
+    indents.push_back(indent);
+  }
+};
+
 // `jest --verbose`, from each traced command to its first failure or its summary.
 void read_calypso(const LogLines& lines, Sightings& seen) {
   static const RE2 result(R"(^\s+(✓|✕)\s(.*?)\s*(?:\(\d+ms\))?$)");
-  Strings groups;
-  std::vector<std::size_t> indents;
+  Outline outline;
   bool is_listing = false;
   for (const std::string_view line : lines) {
     if (line.starts_with("Test Suites") || line.starts_with("  ● ")) is_listing = false;
     if (line.contains(" ./node_modules/.bin/jest ")) is_listing = true;
-    const std::size_t indent = std::min(line.find_first_not_of(" \t"), line.size());
-    if (!is_listing || indent == 0) continue;
+    if (!is_listing) continue;
     if (const auto found = groups_in(line, result)) {
-      const std::string name = name_in(groups.empty() ? Strings{""} : groups, " - ", found->at(1));
-      seen.add(trim(name), passed_if(found->at(0) == "✓"));
-      continue;
+      const Strings groups = outline.groups.empty() ? Strings{""} : outline.groups;
+      seen.add(trim(name_in(groups, " - ", found->at(1))), passed_if(found->at(0) == "✓"));
+    } else {
+      outline.enter(line);
     }
-    while (!indents.empty() && indents.back() >= indent) indents.pop_back();
-    groups.resize(indents.size());
-    groups.emplace_back(trim(line));
-    indents.push_back(indent);
+  }
+}
+
+// Mocha's list. The first group of each run is no part of its tests' names.
+void read_lighthouse_mocha(const LogLines& lines, Sightings& seen) {
+  static const RE2 opening(R"(running\s\d+\stest\sfiles)");
+  static const RE2 summary(R"(\d+\spassing)");
+  static const RE2 result(R"(^(?:(✔)|\d+\))\s(.*?)(?:\s\(\d+m+s\))?$)");
+  Outline outline;
+  bool is_listing = false;
+  bool is_first = false;
+  for (const std::string_view line : lines) {
+    if (groups_in(line, summary)) is_listing = false;
+    if (groups_in(line, opening)) {
+      outline = {};
+      is_listing = is_first = true;
+    } else if (is_listing) {
+      if (const auto found = groups_in(trim(line), result)) {
+        seen.add(name_in(outline.groups, " - ", found->at(1)), passed_if(!found->at(0).empty()));
+      } else if (!is_first) {
+        outline.enter(line);
+      }
+      is_first = is_first && trim(line).empty();
+    }
+  }
+}
+
+// Mocha's JSON, in which a title keeps its escapes.
+void read_lighthouse_json(const LogLines& lines, Sightings& seen) {
+  static const RE2 list(R"re(^  "(\w+)": \[)re");
+  static const RE2 title(R"re("fullTitle":\s"(.*)",$)re");
+  std::string within;
+  for (const std::string_view line : lines) {
+    if (const auto opened = groups_in(line, list)) within = opened->at(0);
+    if (within != "passes" && within != "failures") continue;
+    if (const auto found = groups_in(line, title))
+      seen.add(found->at(0), passed_if(within == "passes"));
   }
 }
 
@@ -221,10 +272,16 @@ void read_doctest(const LogLines& lines, Sightings& seen) {
 }  // namespace
 
 LogDialects nested_dialects() {
-  return {{"calypso", read_calypso},      {"doctest", read_doctest},
-          {"gradle_custom", read_gradle}, {"highlightjs", read_highlightjs},
-          {"karma", read_karma},          {"maven", read_maven},
-          {"phpunit", read_phpunit},      {"prismjs", read_prismjs}};
+  return {{"calypso", read_calypso},
+          {"doctest", read_doctest},
+          {"gradle_custom", read_gradle},
+          {"highlightjs", read_highlightjs},
+          {"karma", read_karma},
+          {"lighthouse_json", read_lighthouse_json},
+          {"lighthouse_mocha", read_lighthouse_mocha},
+          {"maven", read_maven},
+          {"phpunit", read_phpunit},
+          {"prismjs", read_prismjs}};
 }
 
 }  // namespace proctor

@@ -32,9 +32,10 @@ if(PROCTOR_FUZZ)
   target_sources(fuzz_text_code PRIVATE ${parsers})
   target_sources(fuzz_commands_code PRIVATE ${PROJECT_SOURCE_DIR}/src/analysis/commands.cpp
                                             ${PROJECT_SOURCE_DIR}/src/grade/control.cpp)
-  set(parsers atif atif_fields yaml)
+  set(parsers atif atif_fields swebench_files swebench_script test_paths yaml)
   list(TRANSFORM parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/src/formats/\\0.cpp)
-  target_sources(fuzz_documents_code PRIVATE ${parsers})
+  target_sources(fuzz_documents_code PRIVATE ${parsers}
+                                             ${PROJECT_SOURCE_DIR}/src/grade/listed_tests.cpp)
   target_link_libraries(fuzz_documents_code PUBLIC ${YAML_LIBRARY})
   set(parsers commit_message drop edits fix history interface patterns prompt_flags)
   list(TRANSFORM parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/src/mine/\\0.cpp)

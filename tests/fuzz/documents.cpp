@@ -1,11 +1,17 @@
-// Other tools' documents: YAML and ATIF; and the texts that an imported validator reads.
+// Other tools' documents: YAML, ATIF and SWE-bench's; and the texts that an imported validator
+// reads.
 #include <array>
 
 #include "answer/likeness.hpp"
 #include "answer/printed_counts.hpp"
 #include "formats/atif.hpp"
+#include "formats/swebench_files.hpp"
+#include "formats/swebench_script.hpp"
+#include "formats/test_paths.hpp"
 #include "formats/yaml.hpp"
 #include "fuzzing.hpp"
+#include "grade/listed_tests.hpp"
+#include "runner/swebench_log.hpp"
 
 namespace proctor {
 namespace {
@@ -37,7 +43,25 @@ void near_texts(std::string_view text) {
   std::ignore = first_number(left);
 }
 
-constexpr std::array readers{yaml_files, trajectories, outputs, near_texts};
+void instances(std::string_view text) {
+  const auto rows = parse_swebench_rows(text, "fuzz.json");
+  REQUIRE(rows ? std::ranges::count(*rows, "", &SwebenchRow::id) == 0
+               : rows.error().kind == Error::Kind::input);
+}
+
+void scripts_and_patches(std::string_view text) {
+  const auto [script, patch] = halves(text);
+  const Result<std::string> adapted = adapt_eval_script(script, {.base_commit = "0123456"});
+  REQUIRE(!adapted || adapted->contains(test_exit_code));
+  REQUIRE(!test_paths_for(paths_in_patch(script), {}, patch).empty());
+}
+
+void manifests(std::string_view text) {
+  for (const std::string& name : names_in_manifest(text)) REQUIRE(names_test(name, name));
+}
+
+constexpr std::array readers{yaml_files, trajectories,        outputs,  near_texts,
+                             instances,  scripts_and_patches, manifests};
 
 }  // namespace
 }  // namespace proctor

@@ -82,6 +82,13 @@ TEST(SwebenchLog, NamesTestsAsEachOfItsParsersDoes) {
        "+g - h - a / -g - i - b"},
       {"highlightjs", "  g\n    h\n      ✓ a (40ms)\n      1) b\n  1 passing\n  1) g",
        "+h.a / -h.b"},
+      {"lighthouse_mocha",
+       "running 1 test files\n\n  g\n    h\n      ✔ a (9ms)\n      1) b\n  1 passing\n  1) g",
+       "+h - a / -h - b"},
+      {"lighthouse_json",
+       "  \"tests\": [\n\"fullTitle\": \"c\",\n  \"failures\": [\n\"fullTitle\": \"b\",\n  "
+       "\"passes\": [\n\"fullTitle\": \"a\",",
+       "+a / -b"},
       {"prismjs",
        "+ ./node_modules/.bin/mocha tests/run.js --reporter json\n"
        R"({"passes": [{"fullTitle": "a"}], "failures": [{"fullTitle": "b"}]})",

@@ -3,11 +3,11 @@
 #include "base/unicode.hpp"
 #include "cli/attendants.hpp"
 #include "cli/output.hpp"
-#include "task/harbor_task.hpp"
 #include "cli/progress.hpp"
 #include "cli/verbs.hpp"
 #include "report/verdict_text.hpp"
 #include "run/scheduler.hpp"
+#include "task/harbor_task.hpp"
 
 namespace proctor::cli {
 namespace {
@@ -23,13 +23,14 @@ class WarningsOnly final : public Observer {
   void warn(const std::string& message) override { say(printable(message) + "\n"); }
 };
 
-Result<Entries> read_one_trial(const AttendOptions& options) {
+Result<Entries> read_one_trial(const AttendOptions& options, const Session& session) {
   Entries entries = TRY(read_entries({.tasks = {options.task},
                                       .agents = {options.agent},
                                       .choices = options.choices,
                                       .judge = options.judge,
                                       .on_host = options.machine.on_host(),
-                                      .prices = options.prices}));
+                                      .prices = options.prices},
+                                     session.cancellation));
   if (entries.tasks.size() != 1) {
     return bad_input({},
                      fmt::format("{} holds {}, and `attend` takes one", options.task,
@@ -66,7 +67,7 @@ Result<Exit> show_attended(const RunDirectory& run, const Session& session) {
 
 Result<Exit> attend(const AttendOptions& options, const Session& session) {
   const fs::path path = options.output.empty() ? new_run_path() : options.output;
-  Entries entries = TRY(read_one_trial(options));
+  Entries entries = TRY(read_one_trial(options, session));
   ActionFile actions;
   if (!options.actions.empty()) actions = TRY(ActionFile::load(options.actions));
   TRY(RunDirectory::expect_free(path));

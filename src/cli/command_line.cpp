@@ -94,6 +94,7 @@ Action describe_validate(CLI::App& app) {
   auto [options, action] = with_options(validate);
   app.add_option("tasks", options->tasks, tasks_help)->required();
   add_task_globs(app, options->task_globs);
+  add_allowed_variables(app, options->allowed_variables);
   app.add_option("--repeat", options->repeats, "Gradings of the reference solution (default: 12)")
       ->check(CLI::Range(1, 1000).description(""));
   add_machine(app, options->machine);

@@ -70,6 +70,13 @@ void add_task_globs(CLI::App& app, Strings& globs) {
       ->allow_extra_args(false);
 }
 
+void add_allowed_variables(CLI::App& app, Strings& names) {
+  app.add_option("--allow-env", names,
+                 "A variable of yours that Harbor tasks may ask for; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+}
+
 void add_new_folder(CLI::App& app, fs::path& folder) {
   app.add_option("-o,--output", folder, "The new folder")->required();
 }

@@ -41,6 +41,7 @@ CLI::Option* add_dollars(CLI::App& app, const char* flag, std::optional<double>&
                          const char* help);
 void add_repeatable(CLI::App& app, const char* name, Strings& values, const char* help);
 void add_task_globs(CLI::App& app, Strings& globs);
+void add_allowed_variables(CLI::App& app, Strings& names);
 void add_new_folder(CLI::App& app, fs::path& folder);
 
 }  // namespace proctor::cli

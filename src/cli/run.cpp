@@ -86,6 +86,9 @@ Result<PlanAndReuse> plan_with_progress(const Machine& machine, const RunOptions
     progress.warn(fmt::format("--max-cost is this shard's own, so all {} may spend ${:.2f}",
                               entries.shard->count, *request.max_cost * entries.shard->count));
   }
+  for (const RefusedTask& refused : entries.refused) {
+    progress.warn(fmt::format("{} is refused: {}", refused.task, refused.reason));
+  }
   warn_of_gaps(entries.funds, entries.tasks, entries.agents, entries.judges, progress);
   const auto planner = options.dry_run && earlier.empty() ? draft_plan : make_plan;
   Plan plan = TRY(planner(machine, entries, request.replicates));
@@ -147,7 +150,7 @@ Result<Exit> run(const RunOptions& options, const Session& session) {
   const Executor executor = TRY(Executor::choose(options.executor, options.machine));
   RunRequest request = options.request;
   request.on_host = options.machine.on_host();
-  Entries entries = TRY(read_entries(request));
+  Entries entries = TRY(read_entries(request, session.cancellation));
   const std::vector<RunDirectory> earlier = TRY(open_runs_to_reuse(options.reuse));
   if (!options.dry_run) TRY(RunDirectory::expect_free(path));
   std::vector<fs::path> hidden = private_folders(entries, path);

@@ -53,6 +53,7 @@ Action describe_run(CLI::App& app) {
   app.add_option("--reuse", options->reuse,
                  "Take over this run's trials of unchanged agents and tasks; may be repeated")
       ->allow_extra_args(false);
+  add_allowed_variables(app, request.allowed_variables);
   add_executor(app, options->executor);
   app.add_flag("--dry-run", options->dry_run, "Show the trials and the worst-case spend, and stop")
       ->excludes(app.add_flag("--plan-only", options->plan_only,

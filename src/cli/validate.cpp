@@ -8,6 +8,7 @@
 #include "cli/verbs.hpp"
 #include "formats/atif.hpp"
 #include "report/columns.hpp"
+#include "task/harbor_task.hpp"
 #include "task/pack.hpp"
 
 namespace proctor::cli {
@@ -90,7 +91,10 @@ Result<Exit> validate(const ValidateOptions& options, const Session& session) {
   if (std::ranges::all_of(options.tasks, is_trajectory_file))
     return validate_trajectories(options.tasks, session);
   std::vector<Task> tasks = with_variants(TRY(select_tasks(options.tasks, options.task_globs)));
-  for (Task& task : tasks) task.environment.prefers_host = options.machine.on_host();
+  for (Task& task : tasks) {
+    task.environment.prefers_host = options.machine.on_host();
+    allow_host_variables(task, options.allowed_variables);
+  }
   const auto machine = TRY(open_machine(session, private_folders_of(tasks), options.machine));
   for (Task& task : tasks) TRY(vet_task(task, machine->cache().scratch()));
   const std::vector<Validation> validations = TRY(validate_all(*machine, tasks, options.repeats));

@@ -94,6 +94,7 @@ struct ValidateOptions {
   Strings tasks;
   Strings task_globs;
   int repeats = 12;
+  Strings allowed_variables;
   MachineChoices machine;
 };
 

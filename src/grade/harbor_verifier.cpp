@@ -21,14 +21,14 @@ done)sh";
 constexpr const char* copying_script = R"sh(from=$1 to=$2; shift 2
 [ -e "$from" ] || exit 0
 [ -d "$from" ] || { mkdir -p "$(dirname "$to")" && exec cp -pL "$from" "$to"; }
-mkdir -p "$to" || exit
-[ $# -gt 0 ] || exec cp -pRP "$from/." "$to"
-tar -C "$from" "$@" -cf - . | tar -C "$to" -xf -)sh";
+mkdir -p "$to" && cp -pRP "$from/." "$to" && cd "$to" || exit
+for pattern; do find . -mindepth 1 -path "*/${pattern#./}" -prune -exec rm -rf {} + || exit; done)sh";
 
 constexpr const char* handover_folder = "/proctor/handover";
 
 std::vector<HarborArtifact> artifacts_of(const HarborStep& step) {
-  std::vector<HarborArtifact> artifacts{{.source = "/logs/artifacts", .destination = "logs/artifacts"}};
+  std::vector<HarborArtifact> artifacts{
+      {.source = "/logs/artifacts", .destination = "logs/artifacts"}};
   std::ranges::copy(step.artifacts, std::back_inserter(artifacts));
   return artifacts;
 }
@@ -43,9 +43,10 @@ Result<> move_artifacts(const HarborVerifier& verifier, const HarborBox& box, Li
         .script = copying_script,
         .arguments = {artifact.source, fmt::format("{}/{}", handover_folder, artifact.destination)},
         .views = {{verifier.own + "/artifacts", handover_folder}}};
-    if (direction == Direction::in) std::swap(job.arguments[0], job.arguments[1]);
-    for (const std::string& pattern : artifact.exclude) {
-      if (direction == Direction::out) job.arguments.push_back("--exclude=" + pattern);
+    if (direction == Direction::in) {
+      std::swap(job.arguments[0], job.arguments[1]);
+    } else {
+      std::ranges::copy(artifact.exclude, std::back_inserter(job.arguments));
     }
     if (TRY(box.run(sandbox, job)).status != 0) {
       notes.push_back(fmt::format("the artifact {} could not be copied", artifact.source));
@@ -57,15 +58,18 @@ Result<> move_artifacts(const HarborVerifier& verifier, const HarborBox& box, Li
 Result<> collect_artifacts(const HarborVerifier& verifier, const HarborBox& box,
                            LiveSandbox& sandbox, Strings& notes) {
   for (const HarborCollector& collector : verifier.step.collectors) {
-    if (TRY(box.run(sandbox, {.script = collector.command, .phase = collector.phase})).status == 0) continue;
-    notes.push_back("this command of [[verifier.collect]] failed: " + abridge(collector.command, 100));
+    if (TRY(box.run(sandbox, {.script = collector.command, .phase = collector.phase})).status == 0)
+      continue;
+    notes.push_back("this command of [[verifier.collect]] failed: " +
+                    abridge(collector.command, 100));
   }
   return move_artifacts(verifier, box, sandbox, Direction::out, notes);
 }
 
 // A zero that follows from the operator's network is not the agent's. The host must be one that the
 // tests name, or else the code under test could void its own failure.
-std::optional<Visit> unreached_host(const HarborVerifier& verifier, const std::vector<Visit>& visits) {
+std::optional<Visit> unreached_host(const HarborVerifier& verifier,
+                                    const std::vector<Visit>& visits) {
   for (const Visit& visit : visits) {
     if (!visit.allowed || visit.note.empty()) continue;
     const std::string address = "://" + visit.host.substr(0, visit.host.rfind(':'));
@@ -78,14 +82,18 @@ std::optional<Visit> unreached_host(const HarborVerifier& verifier, const std::v
 
 Result<Rewards> rewards_after(const HarborVerifier& verifier, const Evidence& evidence,
                               const std::vector<Visit>& visits) {
-  if (evidence.exceeded) return failure(fmt::format("it went over its {} limit", *evidence.exceeded));
+  if (evidence.exceeded)
+    return failure(fmt::format("it went over its {} limit", *evidence.exceeded));
   if (evidence.timed_out) {
-    return failure("it ran past its limit of " + describe_seconds(to_seconds(verifier.step.verifier.timeout)));
+    return failure("it ran past its limit of " +
+                   describe_seconds(to_seconds(verifier.step.verifier.timeout)));
   }
   const Rewards rewards = TRY(read_rewards(verifier.private_files / verifier.own / "logs"));
-  const std::optional<Visit> missed = is_full(rewards) ? std::nullopt : unreached_host(verifier, visits);
+  const std::optional<Visit> missed =
+      is_full(rewards) ? std::nullopt : unreached_host(verifier, visits);
   if (!missed) return rewards;
-  return failure(fmt::format("it needs {}, which cannot be reached: {}", missed->host, missed->note));
+  return failure(
+      fmt::format("it needs {}, which cannot be reached: {}", missed->host, missed->note));
 }
 
 Result<> run_test_script(const HarborVerifier& verifier, const HarborBox& box, LiveSandbox& sandbox,
@@ -96,7 +104,8 @@ Result<> run_test_script(const HarborVerifier& verifier, const HarborBox& box, L
                      .phase = step.verifier,
                      .views = {{verifier.own + "/logs", "/logs/verifier"}}};
   if (!step.image_has_tests) job.views.emplace_back(verifier.own + "/tests", "/tests");
-  TRY(box.run(sandbox, {.script = mount_point_script, .arguments = {"/logs", "/logs/verifier", "/tests"}}));
+  TRY(box.run(sandbox,
+              {.script = mount_point_script, .arguments = {"/logs", "/logs/verifier", "/tests"}}));
 
   evidence.log = fmt::format("check.{}.log", file_name_for(result.name));
   CappedLog log = TRY(CappedLog::create(verifier.records / *evidence.log));
@@ -124,15 +133,17 @@ Result<> run_test_script(const HarborVerifier& verifier, const HarborBox& box, L
   result.decided = rewards.has_value();
   result.passed = rewards && is_full(*rewards);
   result.score = rewards ? score_of(*rewards) : 0;
-  evidence.summary = rewards ? describe_rewards(*rewards)
-                             : "no reward: " + redacted(rewards.error().cause, host_values_of(verifier.task));
+  evidence.summary =
+      rewards ? describe_rewards(*rewards)
+              : "no reward: " + redacted(rewards.error().cause, host_values_of(verifier.task));
   if (!result.passed) evidence.output = log.ending();
   return {};
 }
 
 Result<> run_separately(const HarborVerifier& verifier, const HarborEnvironment& settings,
                         CheckResult& result) {
-  const HarborBox box = TRY(HarborBox::of(verifier.machine, verifier.task, settings, settings.recipe));
+  const HarborBox box =
+      TRY(HarborBox::of(verifier.machine, verifier.task, settings, settings.recipe));
   Environment environment = box.system().environment;
   environment.spec.masked.emplace_back(handover_folder);
   const auto sandbox =
@@ -143,7 +154,8 @@ Result<> run_separately(const HarborVerifier& verifier, const HarborEnvironment&
 }
 
 // Only plain files are kept, since a link in a record could lead a reader anywhere.
-Result<> keep_folder(const fs::path& from, const fs::path& to, const Strings& secrets, Strings& notes) {
+Result<> keep_folder(const fs::path& from, const fs::path& to, const Strings& secrets,
+                     Strings& notes) {
   std::uint64_t room = most_kept_bytes;
   Strings left_out;
   const Result<> walked = walk_folder(from, [&](const Entry& entry) -> Result<bool> {
@@ -161,7 +173,8 @@ Result<> keep_folder(const fs::path& from, const fs::path& to, const Strings& se
   });
   if (!walked) left_out.push_back(walked.error().cause);
   if (!left_out.empty()) {
-    notes.push_back(fmt::format("not kept in {}: {}", to.filename().string(), abridge(join(left_out, ", "), 300)));
+    notes.push_back(fmt::format("not kept in {}: {}", to.filename().string(),
+                                abridge(join(left_out, ", "), 300)));
   }
   return {};
 }
@@ -175,7 +188,8 @@ Result<> HarborVerifier::stage(const HarborBox& agents) const {
   const fs::path in_image = real_path(agents.system().environment.root) / "tests";
   if (real_path(in_image) == in_image) TRY(stage_scripts(in_image, folder / "tests", "test.sh"));
   TRY(stage_scripts(task.harbor->folder / "tests", folder / "tests", "test.sh"));
-  return step.name.empty() ? Result<>() : stage_scripts(step.folder / "tests", folder / "tests", "test.sh");
+  return step.name.empty() ? Result<>()
+                           : stage_scripts(step.folder / "tests", folder / "tests", "test.sh");
 }
 
 Result<CheckResult> HarborVerifier::run(const HarborBox& agents, LiveSandbox& sandbox) const {
@@ -200,8 +214,10 @@ Result<CheckResult> HarborVerifier::run(const HarborBox& agents, LiveSandbox& sa
 Result<> HarborVerifier::keep_files(Evidence& evidence) const {
   const Strings secrets = host_values_of(task);
   const std::string stem = "check." + file_name_for(name());
-  TRY(keep_folder(private_files / own / "logs", records / (stem + ".logs"), secrets, evidence.notes));
-  return keep_folder(private_files / own / "artifacts", records / (stem + ".artifacts"), secrets, evidence.notes);
+  TRY(keep_folder(private_files / own / "logs", records / (stem + ".logs"), secrets,
+                  evidence.notes));
+  return keep_folder(private_files / own / "artifacts", records / (stem + ".artifacts"), secrets,
+                     evidence.notes);
 }
 
 }  // namespace proctor

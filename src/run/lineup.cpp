@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "task/harbor_task.hpp"
 #include "task/pack.hpp"
 
 namespace proctor {
@@ -114,6 +115,8 @@ Result<Lineup> line_up(const Machine& machine, const Entries& entries,
   std::set<std::size_t> needed;
   for (const TrialSlot& trial : trials) needed.insert(trial.agent);
   for (const std::size_t agent : needed) TRY(check_agent_can_run(entries.agents[agent]));
+
+  for (const TrialSlot& trial : trials) TRY(expect_host_variables(entries.tasks[trial.task]));
 
   warn_of_crowding(machine, entries.tasks, observer);
   Panel panel = TRY(open_panel(entries.judges));

@@ -14,6 +14,7 @@ struct Entries {
   std::vector<Agent> agents;
   std::vector<Judge> judges;
   Funds funds;
+  std::vector<RefusedTask> refused;
   std::optional<PlannedSample> sample;  // that the tasks are
   std::optional<PlannedShard> shard;
 };

@@ -9,8 +9,10 @@
 #include <fmt/format.h>
 
 #include "base/installation.hpp"
+#include "run/admission.hpp"
 #include "run/sampling.hpp"
 #include "run/sharding.hpp"
+#include "task/harbor_task.hpp"
 #include "task/pack.hpp"
 
 namespace proctor {
@@ -112,9 +114,10 @@ Failure changed_since_planning(const fs::path& folder) {
 
 }  // namespace
 
-Result<Entries> read_entries(const RunRequest& request) {
+Result<Entries> read_entries(const RunRequest& request, const Cancellation& cancellation) {
   Entries entries;
   entries.tasks = TRY(select_tasks(request.tasks, request.task_globs));
+  entries.refused = TRY(admit_tasks(entries.tasks, request.allowed_variables, cancellation));
   if (request.sample) draw_sample(*request.sample, request.seed.value_or(0), entries);
   for (Task& task : entries.tasks) task.environment.prefers_host = request.on_host;
   entries.agents = TRY(read_agents(request));
@@ -171,7 +174,9 @@ Result<PlannedTask> plan_task(const Task& task) {
                                 .disk = resources.disk},
                      .network = task.environment.network.json(),
                      .must_pass = task.must_pass,
-                     .variants = variants};
+                     .variants = variants,
+                     .graded_in_container = task.harbor != nullptr,
+                     .host_variables = task.host_variables};
 }
 
 std::string operator_name() {
@@ -197,6 +202,7 @@ Result<Plan> draft_plan(const Machine& machine, Entries& entries, std::optional<
   for (const Agent& agent : entries.agents)
     plan.agents.push_back(TRY(plan_agent(agent, replicates)));
   plan.judges = plan_judges(entries.judges);
+  plan.refused = entries.refused;
   for (const fs::path& folder : machine.private_folders()) {
     if (is_in_system_folders(folder)) plan.masked_folders.push_back(folder);
   }
@@ -264,6 +270,7 @@ Result<Entries> stored_entries(const RunDirectory& run,
   const fs::path inputs = real_path(run.inputs());
   Entries entries{.sample = run.plan().sample, .shard = run.plan().shard};
   entries.funds = TRY(stored_funds(run));
+  entries.refused = run.plan().refused;
   for (const PlannedTask& planned : run.plan().tasks) {
     const fs::path folder = copied_task_folder(inputs, planned.id);
     Task task = TRY(load_task(folder));
@@ -271,6 +278,7 @@ Result<Entries> stored_entries(const RunDirectory& run,
         TRY(digest_task(task)).whole != planned.digest) {
       return changed_since_planning(folder);
     }
+    allow_host_variables(task, planned.host_variables);
     task.environment.prefers_host = !planned.environment.pinned;
     if (task.environment.recipe) task.environment.recipe->digest = planned.environment.digest;
     entries.tasks.push_back(std::move(task));

@@ -15,6 +15,7 @@ struct RunRequest {
   fs::path judge;  // empty if there is none
   std::optional<int> replicates;
   bool on_host = false;
+  Strings allowed_variables;
   fs::path prices;  // empty if there are none
   std::optional<double> max_cost;
   std::optional<std::size_t> sample;
@@ -23,7 +24,7 @@ struct RunRequest {
 };
 
 // Reads every task and agent that the request names. Refuses a cap that could not be kept.
-Result<Entries> read_entries(const RunRequest& request);
+Result<Entries> read_entries(const RunRequest& request, const Cancellation& cancellation);
 
 // The folders that would give these tasks away, and the run's own.
 std::vector<fs::path> private_folders(const Entries& entries, const fs::path& run);

@@ -26,8 +26,7 @@ def build_base(engines, folder, engine="podman"):
 
 
 def rewarding(condition):
-    reward = f"if {condition}; then echo 1; else echo 0; fi >/logs/verifier/reward.txt"
-    return f"#!/bin/sh\n{reward}\n"
+    return f"#!/bin/sh\n! {{ {condition}; }}\necho $? >/logs/verifier/reward.txt\n"
 
 
 def harbor_task(folder, settings=ON_BASE, *, test=GREETED, solve=SOLVE, files=None):

@@ -84,12 +84,12 @@ class AtlasConverter {
   }
 
  private:
-  Result<> write(const fs::path& name, std::string_view text) const {
+  [[nodiscard]] Result<> write(const fs::path& name, std::string_view text) const {
     TRY(make_folders((to_ / name).parent_path()));
     return write_file(to_ / name, text);
   }
 
-  Result<> copy(const fs::path& from, const fs::path& to) const {
+  [[nodiscard]] Result<> copy(const fs::path& from, const fs::path& to) const {
     const std::string bytes = TRY(read_input_file(from_ / from));
     return write(to, bytes);
   }
@@ -150,7 +150,7 @@ class AtlasConverter {
                      "run the task as it is, with `proctor run`");
   }
 
-  Result<> write_refactoring_scripts() const {
+  [[nodiscard]] Result<> write_refactoring_scripts() const {
     const auto write_script = [&](const char* name, const std::string& text) {
       return write(fs::path("hidden/.swe-atlas") / name,
                    replace_all(text, "/tmp_artifact_storage", "/tmp/swe-atlas"));

@@ -150,13 +150,12 @@ Result<Json> environment_of(const SwebenchRow& row, bool build, const fs::path& 
 
 void describe_differences(const SwebenchRow& row, const Strings& pass_to_pass,
                           Conversion& conversion) {
-  conversion.stricter = {"a patch must apply as it is, with no fuzz and no rejected hunks",
-                         "files that configure a test runner, such as conftest.py, are put back "
-                         "unless the reference solution changes them too",
-                         "a test that the log shows failing has failed, whatever is printed later",
-                         "a patch that tampers with the tests' runner, hard-codes their answers or "
-                         "calls a new host fails",
-                         "the tests run with no network"};
+  conversion.stricter = {
+      "a patch must apply as it is, with no fuzz and no rejected hunks",
+      "a runner's own files, such as conftest.py, are put back unless the reference changes them",
+      "a test that the log shows failing has failed, whatever is printed later",
+      "a patch fails if it tampers with the runner, hard-codes answers or calls a new host",
+      "the tests run with no network"};
   if (!pass_to_pass.empty()) {
     conversion.stricter.emplace_back(
         "a PASS_TO_PASS test may be skipped only if the reference solution skips it too");

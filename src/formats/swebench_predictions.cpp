@@ -38,7 +38,7 @@ Result<HeldTrials> trials_held_by(const fs::path& path) {
 }
 
 std::string predicted_patch(const SwebenchRow& row) {
-  std::string patch = text_member(row.fields, "model_patch");
+  const std::string patch = text_member(row.fields, "model_patch");
   if (trim(patch).empty()) return {};
   return patch.ends_with('\n') ? patch : patch + "\n";
 }

@@ -17,7 +17,8 @@ constexpr int runs_for_validity = 3;
 // it.
 CheckFiles submitted_files(const Check& check) {
   const auto* mutation = std::get_if<MutationCheck>(&check.how);
-  return {.only_hidden = mutation != nullptr ? mutation->driver : Strings(), .restore = Restore::nothing};
+  return {.only_hidden = mutation != nullptr ? mutation->driver : Strings(),
+          .restore = Restore::nothing};
 }
 
 bool is_by_each_test(const Check& check) {
@@ -48,7 +49,8 @@ Result<std::optional<TestRun>> run_on_variant(const Subject& subject, const Chec
   const Subject both = TRY(subject_of(subject.machine, subject.ready,
                                       {.patch = subject.submission.patch + patch}, scratch.path()));
   if (both.changes.rejection || both.changes.files.empty()) return std::nullopt;
-  return TRY(run_tests(both, check, submitted_files(check), is_by_each_test(check) ? changed_test_files(subject) : Strings()));
+  return TRY(run_tests(both, check, submitted_files(check),
+                       is_by_each_test(check) ? changed_test_files(subject) : Strings()));
 }
 
 Checked invalid(Checked checked, const std::string& why) {
@@ -84,9 +86,11 @@ Result<Checked> run_offered_tests(const Subject& subject, const Check& check, Ta
   passing = offered.wanted;
   const Checked checked = judge_tests(offered.run, check, passing);
   if (passing.empty()) {
-    return invalid(checked, offered.are_listed ? "no test that the answer lists was run" : "no new test was run");
+    return invalid(checked, offered.are_listed ? "no test that the answer lists was run"
+                                               : "no new test was run");
   }
-  return checked.passed ? checked : invalid(checked, "on the right code, " + checked.evidence.summary);
+  return checked.passed ? checked
+                        : invalid(checked, "on the right code, " + checked.evidence.summary);
 }
 
 Result<Checked> run_all_tests(const Subject& subject, const Check& check, const Tallies& existing,
@@ -102,7 +106,8 @@ Result<Checked> run_all_tests(const Subject& subject, const Check& check, const 
 Result<Checked> check_validity(const Subject& subject, const Check& check, const Tallies& existing,
                                Tallies& passing) {
   if (changes_production_code(subject)) return invalid({}, "the patch changes production code");
-  const Checked checked = TRY(is_by_each_test(check) ? run_offered_tests(subject, check, passing) : run_all_tests(subject, check, existing, passing));
+  Checked checked = TRY(is_by_each_test(check) ? run_offered_tests(subject, check, passing)
+                                               : run_all_tests(subject, check, existing, passing));
   if (!checked.passed) return checked;
 
   // An empty patch is one more run on the code as it is.
@@ -135,7 +140,8 @@ std::optional<std::string> killer_in(const TestRun& run, const Tallies& passing)
 
 // With `each_test`, `unmoved` gets the tests that let it live.
 Result<MutantResult> try_mutant(const Subject& subject, const Check& check, const Variant& mutant,
-                                const ExpectedMutant& expected, const Tallies& passing, Strings& unmoved) {
+                                const ExpectedMutant& expected, const Tallies& passing,
+                                Strings& unmoved) {
   const Strings& must_kill = std::get<MutationCheck>(check.how).must_kill;
   MutantResult result{.name = mutant.name,
                       .status = expected.ineligible ? "ineligible" : "survived",
@@ -184,8 +190,8 @@ Result<Checked> judge_mutation(const Subject& subject, const Check& check,
   std::vector<Strings> unmoved(mutants.size());
   checked.evidence.mutants =
       TRY(subject.machine.slots().map<MutantResult>(mutants.size(), [&](std::size_t i) {
-        return try_mutant(subject, check, mutants[i], expected.mutants.at(mutants[i].name),
-                          passing, unmoved[i]);
+        return try_mutant(subject, check, mutants[i], expected.mutants.at(mutants[i].name), passing,
+                          unmoved[i]);
       }));
   for (std::size_t i = 0; i < mutants.size(); ++i) {
     const std::string why = fmt::format("it does not fail on the mutant \"{}\"", mutants[i].name);
@@ -210,7 +216,8 @@ Result<std::optional<std::string>> fault_of_variant(const Subject& untouched, co
   constexpr const char* unusable = "it does not apply, or changes nothing";
   if (is_by_each_test(check)) {
     const TempFolder scratch = TRY(untouched.machine.temp_folder());
-    const Changes changes = TRY(apply_patch(untouched.ready.workspace.baseline, patch, scratch.path()));
+    const Changes changes =
+        TRY(apply_patch(untouched.ready.workspace.baseline, patch, scratch.path()));
     return changes.files.empty() ? std::optional<std::string>(unusable) : std::nullopt;
   }
   const std::optional<TestRun> run = TRY(run_on_variant(untouched, check, patch));

@@ -133,7 +133,8 @@ void read_django(const LogLines& lines, Sightings& seen) {
     read_unittest_line(line, seen);
     if (latest && line.starts_with("ok")) seen.add(*latest, TestStatus::passed);
     if (cut_by_banner && line == "ok" && previous.ends_with(" silenced).")) {
-      seen.add(*std::exchange(cut_by_banner, std::nullopt), TestStatus::passed);
+      seen.add(*cut_by_banner, TestStatus::passed);
+      cut_by_banner.reset();
     }
     previous = line;
   }

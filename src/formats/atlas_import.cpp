@@ -233,6 +233,8 @@ class AtlasConverter {
     conversion_.stricter = {"a patch that changes anything but tests fails",
                             "each new test must pass on the right code, on three runs",
                             "the tests run with no network"};
+    conversion_.notes.emplace_back(
+        "it has no harmless rewrite of the code, which `validate` asks for");
     TRY(write("mutants/skeleton.patch", mutant));
     TRY(write("solutions/reference.patch", reference));
     for (const std::string name : {"run_script.sh", "parse_script.py"})

@@ -209,6 +209,10 @@ Result<Conversion> convert_instance(const SwebenchRow& row, bool build, const fs
        .before_tests = has_assets ? "cp -R /tmp/swebench/assets/. /testbed\n" : ""}));
   const std::string patch = without_unheld_files(text_member(row.fields, "patch"), conversion);
 
+  // An issue may quote a NUL, which no prompt can hold.
+  const std::string statement = replace_all(
+      valid_utf8(text_member(row.fields, "problem_statement")), std::string(1, '\0'), "\\x00");
+
   Json settings = labels_of(row);
   settings["source"]["image"] = "/testbed";
   settings["environment"] = TRY(environment_of(row, build, folder));
@@ -223,8 +227,7 @@ Result<Conversion> convert_instance(const SwebenchRow& row, bool build, const fs
                                {"timeout", "30m"}});
   const std::map<fs::path, std::string> files{
       {folder / "task.toml", readable_toml_text(settings)},
-      {folder / "prompt.md",
-       "Resolve this issue.\n\n" + valid_utf8(text_member(row.fields, "problem_statement"))},
+      {folder / "prompt.md", "Resolve this issue.\n\n" + statement},
       {folder / "solutions/reference.patch", patch},
       {folder / "sealed/tests.toml",
        readable_toml_text({{"pass", fail_to_pass}, {"pass_or_skip", pass_to_pass}})},

@@ -70,7 +70,7 @@ def test_what_cannot_be_graded_is_refused_by_name_and_the_rest_go_on(proctor, tm
         "patch is missing": {"patch": ""},
     }
     rows = [instance(f"bad-{n}", **fields) for n, fields in enumerate(refused.values())]
-    rows.append(instance(eval_type="fail_only", hints_text="Use a plus."))
+    rows.append(instance(eval_type="fail_only", hints_text="Use a plus.", problem_statement="a\0"))
     pack, tasks = imported(proctor, write_lines(tmp_path / "a.jsonl", rows))
     for n, words in enumerate(refused):
         assert words in tasks[f"bad-{n}"]["refusal"]
@@ -78,7 +78,7 @@ def test_what_cannot_be_graded_is_refused_by_name_and_the_rest_go_on(proctor, tm
     assert [path.name for path in pack.iterdir() if path.is_dir()] == ["acme__calc-1"]
     assert any("fail_only" in line for line in good["stricter"])
     assert any("hints_text" in line for line in good["notes"])
-    assert "plus" not in (pack / "acme__calc-1/prompt.md").read_text()
+    assert (pack / "acme__calc-1/prompt.md").read_text() == "Resolve this issue.\n\na\\x00"
 
 
 def test_a_task_repository_has_splits_dockerfiles_and_assets(proctor, tmp_path):

@@ -24,10 +24,13 @@ struct HarborExport {
 };
 
 Result<Exit> export_run_to_harbor(const HarborExport& options, const Session& session) {
-  if (!options.task_globs.empty() || !options.choices.image.empty() ||
-      !options.choices.leave_out.empty())
-    return bad_input({}, "--task, --image and --leave-out are for tasks, and this is a run",
-                     "leave them out");
+  const harbor_export::Choices& choices = options.choices;
+  if (!options.task_globs.empty() || !choices.image.empty() || !choices.leave_out.empty() ||
+      choices.open_network) {
+    return bad_input(
+        {}, "--task, --image, --leave-out and --open-network are for tasks, and this is a run",
+        "leave them out");
+  }
   const ExportedJob job =
       TRY(export_harbor_job(TRY(RunDirectory::open(options.source)), options.output));
   std::string text =
@@ -103,6 +106,8 @@ Action describe_export_harbor(CLI::App& app) {
                  "Build the tasks on this image, in place of their own systems");
   add_repeatable(app, "--leave-out", options->choices.leave_out,
                  "Export tasks without the required checks whose name matches this glob");
+  app.add_flag("--open-network", options->choices.open_network,
+               "Write no network policy, for a Harbor back end that cannot enforce one");
   add_machine(app, options->machine);
   return action;
 }

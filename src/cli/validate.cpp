@@ -67,7 +67,8 @@ Result<std::vector<Validation>> validate_all(const Machine& machine, const std::
 }
 
 bool is_trajectory_file(const std::string& name) {
-  return (name.ends_with(".json") || name.ends_with(".jsonl")) && !is_folder(name);
+  const std::string ending = lower_case(fs::path(name).extension().string());
+  return (ending == ".json" || ending == ".jsonl") && !is_folder(name);
 }
 
 Result<Exit> validate_trajectories(const Strings& files, const Session& session) {

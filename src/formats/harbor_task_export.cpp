@@ -35,10 +35,10 @@ Result<> write_solution(const Submission& reference, const fs::path& folder) {
 
 // The policy is for the agent's phase alone, since Harbor first installs the agent from the
 // network.
-Json agent_table(const Task& task, ExportedTask& exported) {
+Json agent_table(const Task& task, const Choices& choices, ExportedTask& exported) {
   const NetworkPolicy& network = task.environment.network;
   Json table{{"timeout_sec", to_seconds(task.limits.timeout)}};
-  if (network.open) return table;
+  if (network.open || choices.open_network) return table;
   table["network_mode"] = network.hosts.empty() ? "no-network" : "allowlist";
   for (const HostRule& rule : network.hosts) {
     table["allowed_hosts"].push_back(rule.host);
@@ -65,7 +65,8 @@ Json environment_table(const Task& task, ExportedTask& exported) {
   return table;
 }
 
-Json harbor_settings(const ReadyTask& ready, double grading_seconds, ExportedTask& exported) {
+Json harbor_settings(const ReadyTask& ready, const Choices& choices, double grading_seconds,
+                     ExportedTask& exported) {
   const Task& task = ready.task;
   Json metadata{{"category", task.category},
                 {"tags", task.tags},
@@ -73,11 +74,17 @@ Json harbor_settings(const ReadyTask& ready, double grading_seconds, ExportedTas
                 {"proctor_digest", ready.digest()}};
   if (task.difficulty) metadata["difficulty"] = *task.difficulty;
   if (task.language) metadata["language"] = *task.language;
+  Json verifier{{"timeout_sec", grading_seconds}};
+  if (choices.open_network) {
+    exported.laxer.emplace_back("the agent and the checks can reach the whole network");
+  } else {
+    verifier["network_mode"] = "no-network";
+  }
   return {{"schema_version", "1.4"},
           {"metadata", metadata},
-          {"agent", agent_table(task, exported)},
+          {"agent", agent_table(task, choices, exported)},
           {"environment", environment_table(task, exported)},
-          {"verifier", {{"timeout_sec", grading_seconds}, {"network_mode", "no-network"}}}};
+          {"verifier", verifier}};
 }
 
 // A pack's canary goes with its tasks, where no agent reads it.
@@ -126,8 +133,8 @@ Result<> export_task(const Machine& machine, Task task, const Choices& choices,
     exported.notes.emplace_back("it has no reference solution, so Harbor's oracle cannot run it");
   }
   const std::string canary = TRY(canary_comment(task));
-  TRY(write_file(folder / "task.toml",
-                 canary + readable_toml_text(harbor_settings(ready, grading_seconds, exported))));
+  TRY(write_file(folder / "task.toml", canary + readable_toml_text(harbor_settings(
+                                                    ready, choices, grading_seconds, exported))));
   std::erase_if(task.checks,
                 [&](const Check& check) { return std::ranges::count(checks, check.name) == 0; });
   return write_file(folder / "instruction.md", prompt_for_agent(task, ready.test_paths));

@@ -8,8 +8,9 @@
 namespace proctor::harbor_export {
 
 struct Choices {
-  std::string image;  // to build on, in place of the task's system; empty for none
-  Strings leave_out;  // globs of the names of required checks to do without
+  std::string image;          // to build on, in place of the task's system; empty for none
+  Strings leave_out;          // globs of the names of required checks to do without
+  bool open_network = false;  // for back ends that cannot change a network policy between phases
 };
 
 struct ExportedTask {

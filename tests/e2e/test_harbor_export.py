@@ -114,6 +114,10 @@ def test_hidden_files_stay_under_tests_and_the_runners_files_are_put_back(procto
         "allowed_hosts": ["example.com"],
     }
     assert config["verifier"]["network_mode"] == "no-network"
+    said = proctor("export", "harbor", task, "-o", "open", "--open-network", "--image", "own:1")
+    assert "can reach the whole network" in said.stdout
+    assert "network" not in (tmp_path / "open/task.toml").read_text()
+    assert (tmp_path / "open/environment/Dockerfile").read_text().startswith("FROM own:1\n")
 
     assert reward_for(proctor, out, f"{FIX}; echo 'def test_mine(): 1 / 0' >test_mine.py") == 1
     hook = "import calc; calc.double = lambda n: 6"
@@ -195,6 +199,21 @@ def test_a_run_becomes_a_job(proctor, providers, task, tmp_path):
     )
     assert stats["evals"]["reference__adhoc"]["metrics"] == []
     proctor("export", "harbor", run.path, "-o", job, status=2)
+
+
+def test_a_harbor_tasks_own_rewards_are_kept(proctor, task, tmp_path):
+    run = proctor.run(task, "-a", "reference", "-a", "nothing")
+    for file in run.path.glob("trials/*/*/*/trial.json"):
+        trial = read(file)
+        record = {"rewards": {"speed": 0.5, "style": 1}, "mode": "shared", "network": "none"}
+        trial["checks"][0]["evidence"]["verifier"] = record | {"visits": []}
+        file.write_text(json.dumps(trial))
+    proctor("export", "harbor", run.path, "-o", "job")
+    evals = read(tmp_path / "job/result.json")["stats"]["evals"]
+    assert evals["reference__adhoc"]["metrics"] == [{"speed": 0.5, "style": 1}]
+    # It is incomplete.
+    assert evals["nothing__adhoc"]["metrics"] == [{"speed": 0, "style": 0}]
+    assert len(list(tmp_path.glob("job/*/verifier/reward.json"))) == 2
 
 
 def test_outside_work_brings_its_trajectory(proctor, task, tmp_path):

@@ -95,8 +95,9 @@ void restore_order_of_tasks(Results& results) {
   std::map<std::string, std::pair<std::size_t, int>> places;
   for (const SourceRun& run : results.runs) {
     if (!run.plan.shard) return;
+    const int index = run.plan.shard->index;
     for (std::size_t round = 0; const PlannedTask& task : run.plan.tasks) {
-      places.try_emplace(task.id, round++, run.plan.shard->index);
+      places.try_emplace(task.id, round++, index);
     }
   }
   std::ranges::stable_sort(results.tasks, {},

@@ -134,7 +134,6 @@ class Building:
         remove(self.proctor.cache)
 
     def check(self):
-        self.proctor("env", "list")
         run = self.proctor.run(self.task, "-a", self.agent)
         assert verdict(run.trial) == PASS, run.output
         remove(run.path)
@@ -205,6 +204,8 @@ class Killer:
         try:
             wait_until(lambda: not processes_with(str(self.proctor.cache)))
             self.scene.check()
+            # Whichever proctor next opens the cache clears away the dead one's scratch space.
+            self.proctor("env", "list")
             assert [path.name for path in self.proctor.cache.glob("scratch/*")] == ["claiming"]
         except AssertionError as error:
             error.add_note(f"after killing `{self.scene.command[0]}` at {moment}")

@@ -7,6 +7,7 @@ import pytest
 
 from agents import SHELL_FIX, shell_task
 from harness import Proctor, make_agent, write
+from test_schemas import check_files, complaints
 
 TASKS = [f"t{n}" for n in range(1, 6)]
 # All else in a report depends on when and how fast each trial ran.
@@ -50,6 +51,8 @@ def test_the_shards_together_give_the_report_of_the_whole(split):
     for one, other in zip(merged["agents"], whole["agents"], strict=True):
         assert [one[key] for key in FIGURES] == [other[key] for key in FIGURES]
     assert sorted(run["shard"]["index"] for run in merged["runs"]) == [1, 2, 3]
+    assert complaints("report", merged) == []
+    assert check_files(split.folder / "shards") == {"plan", "trial"}
 
 
 def test_a_missing_shard_is_named_and_nobody_leads(split):

@@ -68,7 +68,7 @@ Action describe_resume(CLI::App& app) {
   add_slots(app, options->machine);
   add_sandbox(app, options->machine);
   add_executor(app, options->executor);
-  app.add_option("--job", options->job_of)->group("");
+  app.add_option("--as-job-of", options->job_of)->group("");
   return action;
 }
 

@@ -45,7 +45,8 @@ Parameter parameter_of(const CLI::Option& option) {
 Usage usage_of(const CLI::App& app, const std::string& command) {
   Usage usage{.command = command, .summary = app.get_description()};
   for (const CLI::Option* option : app.get_options()) {
-    usage.parameters.push_back(parameter_of(*option));
+    // One in no group is left out of --help too.
+    if (!option->get_group().empty()) usage.parameters.push_back(parameter_of(*option));
   }
   if (app.get_fallthrough()) {
     for (const CLI::Option* option : app.get_parent()->get_options()) {

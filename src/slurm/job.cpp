@@ -49,7 +49,8 @@ Result<std::size_t> own_index(const Order& order) {
   const auto index = parse_integer(host_variable("SLURM_ARRAY_TASK_ID").value_or(""));
   if (index && *index >= 0 && *index < std::ssize(order.jobs))
     return static_cast<std::size_t>(*index);
-  return bad_input({}, "this is no job of that array", "leave --job to proctor's own job script");
+  return bad_input({}, "this is no job of that array",
+                   "leave --as-job-of to proctor's own job script");
 }
 
 Result<std::vector<TrialSlot>> trials_left(const RunDirectory& run, const Submission& submission,

@@ -64,14 +64,15 @@ class Supervisor {
                 .cap = entries.funds.cap};
     if (order.cap) order.spent = TRY(read_spending(run_, entries.agents)).usd;
     const Submission submission = TRY(Submission::create(run_, order));
-    const Result<std::string> id = submit_array(
-        {.name = submission.name(),
-         .jobs = order.jobs.size(),
-         .at_once = at_once,
-         .command = {real_path("/proc/self/exe"), "resume", order.run, "--job", submission.name()},
-         .logs = submission.logs(),
-         .defaults = default_flags(run_.plan()),
-         .own_flags = choices.sbatch_flags});
+    const Result<std::string> id =
+        submit_array({.name = submission.name(),
+                      .jobs = order.jobs.size(),
+                      .at_once = at_once,
+                      .command = {real_path("/proc/self/exe"), "resume", order.run, "--as-job-of",
+                                  submission.name()},
+                      .logs = submission.logs(),
+                      .defaults = default_flags(run_.plan()),
+                      .own_flags = choices.sbatch_flags});
     if (!id) {
       // It may have been taken, and the answer lost.
       std::ignore = submission.close();

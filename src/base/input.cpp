@@ -35,6 +35,13 @@ void drop_returns_before_newlines(std::string& text) {
   text.resize(kept);
 }
 
+// In a patch to files with CRLF, git's own lines still end in LF. If not, an editor changed it.
+bool was_saved_with_crlf(std::string_view patch) {
+  const std::size_t header = std::min(patch.find("diff --git "), patch.find("\n+++ "));
+  const std::size_t end = patch.find('\n', header + 1);
+  return end != std::string_view::npos && end > 0 && patch[end - 1] == '\r';
+}
+
 }  // namespace
 
 Result<std::string> read_input_up_to(const fs::path& path, std::size_t limit) {
@@ -69,6 +76,14 @@ Result<std::string> read_text_up_to(const fs::path& path, std::size_t limit) {
                          "files and UTF-16 with no byte-order mark do"
                        : "this line is not UTF-8 text",
                    "save the file as UTF-8");
+}
+
+Result<std::string> read_patch_text(const fs::path& path) {
+  std::string text = without_byte_order_mark(TRY(read_input_file(path)));
+  if (trim(text).empty()) return std::string();
+  if (was_saved_with_crlf(text)) drop_returns_before_newlines(text);
+  if (!text.ends_with('\n')) text += '\n';
+  return text;
 }
 
 }  // namespace proctor

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/files.hpp"
+#include "base/input.hpp"
 #include "base/toml.hpp"
 #include "formats/atlas_rubric.hpp"
 #include "formats/harbor_conversion.hpp"
@@ -90,7 +91,7 @@ class AtlasConverter {
   }
 
   [[nodiscard]] Result<> copy(const fs::path& from, const fs::path& to) const {
-    const std::string bytes = TRY(read_input_file(from_ / from));
+    const std::string bytes = TRY(read_patch_text(from_ / from));
     return write(to, bytes);
   }
 
@@ -168,7 +169,7 @@ class AtlasConverter {
     set_kind("refactoring", text_member(config, "mount_path"));
     if (const std::string language = text_member(config, "language"); !language.empty())
       settings_["language"] = lower_case(language);
-    const std::string reference = TRY(read_input_file(from_ / "solution/gold.patch"));
+    const std::string reference = TRY(read_patch_text(from_ / "solution/gold.patch"));
     const Strings relevant =
         TRY(read_atlas_names(from_ / "tests/relevant_test_names.json", "tests"));
     const fs::path listing = from_ / "tests/test_files.json";
@@ -217,8 +218,8 @@ class AtlasConverter {
 
   Result<> convert_test_writing() {
     set_kind("test-writing", uploaded_folder());
-    const std::string mutant = TRY(read_input_file(from_ / "tests/skeleton_code_swap.patch"));
-    const std::string reference = TRY(read_input_file(from_ / "solution/addition.patch"));
+    const std::string mutant = TRY(read_patch_text(from_ / "tests/skeleton_code_swap.patch"));
+    const std::string reference = TRY(read_patch_text(from_ / "solution/addition.patch"));
     settings_["patch"] = {
         {"tests", "only"},
         {"test_paths", test_paths_for(paths_in_patch(reference), atlas_test_globs(), mutant)}};

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/folders.hpp"
+#include "base/input.hpp"
 #include "base/unicode.hpp"
 #include "formats/yaml.hpp"
 
@@ -59,15 +60,16 @@ Result<std::vector<SwebenchRow>> rows_of_document(Json document, const Place& pl
 
 Result<Json> fields_of_task(const fs::path& folder) {
   Json fields = TRY(read_yaml_file(folder / "task.yaml")).values;
-  for (const auto& [field, name] :
-       std::map<std::string, std::string>{{"patch", "gold.patch"},
-                                          {"test_patch", "test.patch"},
-                                          {"eval_script", "eval.sh"},
-                                          {"problem_statement", "problem_statement.md"}}) {
-    fields[field] = TRY(read_input_file(folder / name));
+  for (const auto& [field, name] : std::map<std::string, std::string>{
+           {"patch", "gold.patch"}, {"test_patch", "test.patch"}, {"eval_script", "eval.sh"}}) {
+    fields[field] = TRY(read_patch_text(folder / name));
   }
-  if (is_file(folder / "hints.md"))
-    fields["hints_text"] = TRY(read_input_file(folder / "hints.md"));
+  // An issue may quote any byte.
+  const auto read_issue = [&](const char* name) -> Result<std::string> {
+    return replace_all(without_byte_order_mark(TRY(read_input_file(folder / name))), "\r\n", "\n");
+  };
+  fields["problem_statement"] = TRY(read_issue("problem_statement.md"));
+  if (is_file(folder / "hints.md")) fields["hints_text"] = TRY(read_issue("hints.md"));
   const Json tests = TRY(read_json_file(folder / "tests.json"));
   for (const char* list : {"FAIL_TO_PASS", "PASS_TO_PASS"}) fields[list] = member(tests, list);
   return fields;

@@ -10,7 +10,7 @@
 
 #include <fmt/format.h>
 
-#include "base/files.hpp"
+#include "base/input.hpp"
 #include "base/unicode.hpp"
 
 namespace proctor {
@@ -225,9 +225,7 @@ Result<TomlDocument> parse_yaml(std::string_view text, const fs::path& path) {
 }
 
 Result<TomlDocument> read_yaml_file(const fs::path& path) {
-  std::error_code unknown;
-  if (fs::file_size(path, unknown) > largest_yaml && !unknown) return too_large_for_yaml(path);
-  return parse_yaml(TRY(read_text_file(path)), path);
+  return parse_yaml(TRY(read_text_up_to(path, largest_yaml)), path);
 }
 
 Result<> yaml_verdict(const Settings& settings) {

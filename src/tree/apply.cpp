@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/input.hpp"
 #include "base/scratch.hpp"
-#include "base/unicode.hpp"
 #include "tree/git_output.hpp"
 
 namespace proctor {
@@ -42,13 +42,6 @@ Result<std::optional<std::string>> git_apply_or_explain(const Git& git, std::str
   options.insert(options.end(), {"--check", "--ignore-whitespace"});
   if (TRY(git_apply(git, patch, options))) return complaint;
   return *complaint + " (it differs from the files only in line ends, CRLF against LF, or spaces)";
-}
-
-// In a patch to files with CRLF, git's own lines still end in LF. If not, an editor changed it.
-bool was_saved_with_crlf(std::string_view patch) {
-  const std::size_t header = std::min(patch.find("diff --git "), patch.find("\n+++ "));
-  const std::size_t end = patch.find('\n', header + 1);
-  return end != std::string_view::npos && end > 0 && patch[end - 1] == '\r';
 }
 
 // The deleted files, each replaced by the highest folder that it leaves with nothing tracked.
@@ -87,10 +80,8 @@ Result<> drop_litter(const Baseline& baseline, Changes& changes) {
 }  // namespace
 
 Result<std::string> read_patch_file(const fs::path& file, const fs::path& scratch) {
-  std::string patch = without_byte_order_mark(TRY(read_input_file(file)));
-  if (trim(patch).empty()) return std::string();
-  if (was_saved_with_crlf(patch)) patch = replace_all(patch, "\r\n", "\n");
-  if (!patch.ends_with('\n')) patch += '\n';
+  std::string patch = TRY(read_patch_text(file));
+  if (patch.empty()) return patch;
 
   const TempFolder folder = TRY(TempFolder::create(scratch));
   const Git git = TRY(Git::create(folder.path()));

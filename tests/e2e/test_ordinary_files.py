@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from atlas_tasks import dataset
 from harness import (
     BUGGY,
     COMMAND_CHECK,
@@ -22,6 +23,8 @@ from histories import FIX as MINED_FIX
 from histories import History
 from judges import RUBRIC, RUBRIC_CHECK, Judges, ruling
 from providers import KEY, Providers
+from swebench_instances import instance, write_lines, write_task
+from test_agentclash import PACK as CHALLENGES
 
 
 def with_crlf(text):
@@ -157,6 +160,41 @@ def test_every_kind_of_file_means_the_same_however_it_is_saved(tmp_path, history
     assert use_every_kind_of_file(folder, SAVED[way], history) == plainly
 
 
+def files_to_import(folder):
+    """Gives the words that import each."""
+    write(folder, {"pack.yaml": CHALLENGES})
+    write(folder, {"list.json": json.dumps([instance()], indent=1) + "\n"})
+    write_lines(folder / "lines.jsonl", [instance(), instance("acme__calc-2")])
+    write_task(folder / "repository", instance())
+    dataset(folder / "atlas")
+    swebench = [("swebench", name) for name in ("list.json", "lines.jsonl", "repository")]
+    return [("agentclash", "pack.yaml"), ("harbor", "atlas"), *swebench]
+
+
+def import_everything(folder, save):
+    """Gives the lines of each file that is made, but for blank ones."""
+    proctor = Proctor(folder, folder / "cache")
+    imports = files_to_import(folder / "given")
+    for path in (folder / "given").rglob("*.*"):
+        if path.suffix not in (".py", ".sh") or path.name == "eval.sh":
+            path.write_bytes(save(path.read_text()))
+    for kind, name in imports:
+        proctor("import", kind, f"given/{name}", "-o", f"made/{name}")
+    files = (path for path in (folder / "made").rglob("*") if path.is_file())
+    return {
+        str(path.relative_to(folder)): [line for line in path.read_bytes().split(b"\n") if line]
+        for path in files
+    }
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_imports_are_the_same_however_their_files_are_saved(tmp_path, way):
+    plain = import_everything(tmp_path / "plain", str.encode)
+    saved = import_everything(tmp_path / "Zoë's files", SAVED[way])
+    assert saved.keys() == plain.keys()
+    assert [name for name in plain if saved[name] != plain[name]] == []
+
+
 def refusal(proctor, *arguments):
     done = proctor(*arguments, status=2)
     assert "\n  remedy: " in done.stderr
@@ -212,6 +250,8 @@ def cap_memory(proctor, mebibytes):
         ("a.toml", "run task -a a.toml", 16),
         ("prices.json", "run task --prices prices.json", 256),
         ("answer", "grade task --answer answer", 256),
+        ("a.yaml", "import agentclash a.yaml -o out", 16),
+        ("a.jsonl", "import swebench a.jsonl -o out", 512),
         ("patch", "grade task --patch patch", 512),
     ],
 )

@@ -15,13 +15,16 @@ from providers import KEY
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
 SHELL_LABELS = ("sh", "bash", "shell", "console")
 PROCTOR = r"(?:\./)?proctor "
+OUR_SCRIPT = (
+    r"(?:\S*python3 )?((?:\./check|\.ci/run|(?:bench|packaging|scripts)/\w+|\S+/\w+\.py)(?!\S))"
+)
 
 
 class Shown(NamedTuple):
     place: str
     text: str
-    # A few words in a sentence, with no argument: they name a command, and are not one.
-    is_mention: bool = False
+    # "block"; "span", within a sentence; or "mention", which only names a verb or its flags.
+    kind: str = "block"
 
 
 def commands_in_block(label, block):
@@ -32,8 +35,14 @@ def commands_in_block(label, block):
     return [line for line in lines if not label and re.match(PROCTOR + "[a-z]", line)]
 
 
+def is_program(path, span):
+    """And not just a source file's name."""
+    return not (path == span and path.endswith(".py"))
+
+
 def commands_in(page, verbs):
-    """In order: each line of a shell block, and each span of code that calls proctor."""
+    """In order: each line of a shell block, and each span of code that calls proctor or one of
+    the project's scripts."""
     text = (ROOT / page).read_text()
     for found in re.finditer(r"^ *```(\w*)\n(.*?)^ *```$|`([^`]+)`", text, re.M | re.S):
         label, block, span = found.groups()
@@ -44,9 +53,12 @@ def commands_in(page, verbs):
         span = " ".join(span.replace("\\|", "|").split())
         if re.match(PROCTOR, span):
             words = span.split()[1:]
-            yield Shown(place, span, all(it in verbs.words or it[0] == "-" for it in words))
+            is_mention = all(it in verbs.words or it[0] == "-" for it in words)
+            yield Shown(place, span, "mention" if is_mention else "span")
+        elif (script := re.match(OUR_SCRIPT, span)) and is_program(script[1], span):
+            yield Shown(place, span, "span")
         elif span.split()[0] in verbs.first_words and re.search(r" \[?--?[a-z]", span):
-            yield Shown(place, f"proctor {span}", is_mention=True)
+            yield Shown(place, f"proctor {span}", "mention")
 
 
 class Verbs:
@@ -98,6 +110,9 @@ def install_with_stand_ins(folder):
     for pack in (ROOT / "packs").iterdir():
         top = write(folder / "share/packs" / pack.name, {"pack.toml": f'name = "{pack.name}"'})
         make_task(top / "DBG-01")
+    # A page's commands must never reach an engine or a cluster of the tester's own.
+    for program in ("docker", "podman", "sbatch"):
+        (folder / program).symlink_to(shutil.which("false"))
     loop = re.sub(r'https://[^"]*', UPSTREAM, (ROOT / "agents/loop.toml").read_text())
     for file in (folder / "share/agents").glob("*.toml"):
         file.write_text(loop.replace('name = "loop"', f'name = "{file.stem}"'))
@@ -109,21 +124,25 @@ class Terminal(contextlib.ExitStack):
 
     def __init__(self, proctor, installation):
         super().__init__()
-        self.folder = write(proctor.folder / "desk", {})
-        self.log = proctor.folder / "log"
-        (self.folder / "proctor").symlink_to(installation / "proctor")
+        self.proctor, self.installation, self.log = proctor, installation, proctor.folder / "log"
         variables = {f"{name}_API_KEY": KEY for name in ("ANTHROPIC", "GEMINI", "OPENAI")}
         variables |= {name: proctor.env[name] for name in ("HOME", "PROCTOR_CACHE")}
         variables |= {"PATH": f"{installation}:{proctor.env['PATH']}"}
         self.shell = subprocess.Popen(
             ["bwrap", "--unshare-net", "--dev-bind", "/", "/", "bash", "-o", "pipefail"],
-            **{"cwd": self.folder, "env": variables, "text": True, "start_new_session": True},
+            **{"env": variables, "text": True, "start_new_session": True},
             **{"stdin": subprocess.PIPE, "stdout": subprocess.PIPE},
         )
         # Its servers outlast it.
         self.callback(os.killpg, self.shell.pid, signal.SIGKILL)
         self.enter_context(self.shell)
         self.serve(f"proctor scripted-model {installation}/script.toml --port 8080")
+        self.go_to_new_folder()
+
+    def go_to_new_folder(self):
+        self.folder, self.props = write(self.proctor.fresh("desk"), {}), set()
+        (self.folder / "proctor").symlink_to(self.installation / "proctor")
+        self.type(f"cd '{self.folder}'")
 
     def type(self, command):
         print(f"{{ {command}\n}} </dev/null &>'{self.log}'; echo $?", file=self.shell.stdin)

@@ -202,6 +202,14 @@ class YamlBuilder : public YAML::EventHandler {
   bool has_begun_ = false;
 };
 
+// The library's own message names nothing that an editor does not show.
+std::string yaml_remedy(std::string_view text) {
+  if (text.contains("\n\t")) return "mend the file there; YAML is indented with spaces, not tabs";
+  if (text.contains("\u00A0"))
+    return "mend the file there; it holds no-break spaces, as text from a web page may";
+  return "mend the file there";
+}
+
 Failure too_large_for_yaml(const fs::path& path) {
   return bad_input({.file = path}, "this is over " + describe_size(largest_yaml),
                    "split it into smaller files");
@@ -219,7 +227,7 @@ Result<TomlDocument> parse_yaml(std::string_view text, const fs::path& path) {
     if (parser.HandleNextDocument(builder)) parser.HandleNextDocument(builder);
   } catch (const YAML::Exception& error) {
     return bad_input({.file = path, .line = std::max(error.mark.line + 1, 0)},
-                     printable("this YAML cannot be read: " + error.msg), "mend the file there");
+                     printable("this YAML cannot be read: " + error.msg), yaml_remedy(text));
   }
   return builder.take();
 }

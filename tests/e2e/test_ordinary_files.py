@@ -213,6 +213,13 @@ def test_text_is_never_guessed_at(proctor, task, saved, said):
     assert said in refusal(proctor, "list", write(task, {"prompt.md": saved}))
 
 
+@pytest.mark.parametrize(("space", "said"), [("\t", "not tabs"), ("\xa0", "no-break spaces")])
+def test_an_unseen_fault_in_yaml_is_named(proctor, space, said):
+    text = CHALLENGES.replace("\n  ", f"\n{space}").replace("version:", f"version:{space}")
+    write(proctor.folder, {"pack.yaml": text})
+    assert said in refusal(proctor, "import", "agentclash", "pack.yaml", "-o", "out")
+
+
 def test_utf16_may_have_its_high_byte_first(proctor, task):
     write(task, {"task.toml": f'\ufeffid = "renamed"\n{COMMAND_CHECK}'.encode("utf-16-be")})
     assert "renamed" in proctor("list", task).stdout

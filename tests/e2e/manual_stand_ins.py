@@ -51,6 +51,7 @@ TYPED = {
     "proctor report shards": "for i in 1 3 4; do proctor run four-tasks -a claude-code -k 1"
     " --shard $i/4 -o shards/$i; done; proctor report shards",
     "export harbor RUN": "export harbor RUN -o job",
+    "init DIR": "init new-folder",
     "swebench FILE": "swebench theirs.jsonl",
     "--tasks verified": "--tasks core",
     "list PACK": "list core",

@@ -29,6 +29,9 @@ def as_typed(command):
         command = command.replace(shown, typed)
     while (shorter := re.sub(r" \[[^][]*\](\.\.\.)?", "", command)) != command:
         command = shorter
+    # One replicate shows as much as three.
+    if " -k " not in command:
+        command = command.replace("proctor run ", "proctor run -k 1 ")
     return re.sub(r"(?<=\w)\.\.\.", "", command)
 
 

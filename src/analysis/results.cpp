@@ -54,12 +54,15 @@ Result<> expect_separate_work(const std::vector<LoadedRun>& runs) {
 }
 
 void add_tasks(const Plan& plan, Results& results) {
+  std::map<std::string, std::size_t> places;
+  for (const PlannedTask& task : results.tasks) places.emplace(task.id, places.size());
   for (const PlannedTask& task : plan.tasks) {
-    const auto known = std::ranges::find(results.tasks, task.id, &PlannedTask::id);
-    if (known == results.tasks.end()) {
+    const auto [place, is_new] = places.emplace(task.id, places.size());
+    if (is_new) {
       results.tasks.push_back(task);
       continue;
     }
+    PlannedTask* known = &results.tasks[place->second];
     known->must_pass |= task.must_pass;
     Strings in = differences_between(*known, task);
     if (!in.empty() && std::ranges::count(results.mismatches, task.id, &Mismatch::task) == 0) {
@@ -107,7 +110,10 @@ void restore_order_of_tasks(Results& results) {
 class Merger {
  public:
   explicit Merger(const std::vector<LoadedRun>& runs) {
-    for (const LoadedRun& run : runs) digests_.insert(run.source.digest);
+    for (const LoadedRun& run : runs) {
+      digests_.insert(run.source.digest);
+      all_trials_ += run.trials.size();
+    }
   }
 
   void add(LoadedRun run) {
@@ -125,6 +131,7 @@ class Merger {
       usual.push_back(section_of(plan, firsts[usual.size()]));
       entrant_for(agent, usual.back());
     }
+    std::vector<TrialResult*> kept;
     for (const TrialSlot& slot : trial_order(plan)) {
       TrialResult* row = ended[key_of(slot)];
       // Work done elsewhere is handed in at will, so none is awaited.
@@ -142,9 +149,10 @@ class Merger {
       }
       row->run = results_.runs.size();
       row->trial.replicate = replicate;
-      results_.trials.push_back(std::move(*row));
+      kept.push_back(row);
       owners_.push_back(entrant);
     }
+    take(kept, run.trials);
     results_.runs.push_back(std::move(run.source));
   }
 
@@ -172,6 +180,16 @@ class Merger {
   }
 
  private:
+  // A lone run's rows are taken over as they lie, since a copy would double a report's memory.
+  void take(const std::vector<TrialResult*>& kept, std::vector<TrialResult>& rows) {
+    if (kept.size() == all_trials_ && std::ranges::is_sorted(kept) && results_.trials.empty()) {
+      results_.trials = std::move(rows);
+      return;
+    }
+    results_.trials.reserve(all_trials_);
+    for (TrialResult* row : kept) results_.trials.push_back(std::move(*row));
+  }
+
   bool is_counted_elsewhere(const Trial& trial) {
     if (!trial.reused_from) return false;
     return digests_.contains(*trial.reused_from) ||
@@ -227,6 +245,7 @@ class Merger {
   }
 
   Results results_;
+  std::size_t all_trials_ = 0;
   std::set<std::string> digests_;
   std::set<std::tuple<std::string, std::string, std::string, int>> reused_;
   std::vector<std::size_t> owners_;    // the entrant of each trial

@@ -86,6 +86,7 @@ struct Results {
   std::vector<Mismatch> mismatches;
   Strings missing_shards;       // a phrase for each split plan that lacks any
   std::size_t open_trials = 0;  // those with no counted outcome
+  bool is_abridged = false;     // its trials lack the evidence that no figure reads
 };
 
 // One run with its trials, whose names and numbers are still its own.

@@ -9,6 +9,8 @@
 #pragma push_macro("NDEBUG")
 #undef NDEBUG
 #define TOML_ASSERT(expression) static_cast<void>(0)
+// So that 0.7 is written with no more digits than that.
+#define TOML_FLOAT_CHARCONV 1
 #include <toml++/toml.h>
 #pragma pop_macro("NDEBUG")
 

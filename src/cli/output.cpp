@@ -12,6 +12,17 @@ Result<> print(std::string_view text) {
   return !written && errno == EPIPE ? Result<>() : written;
 }
 
+Result<> print_pieces(const std::function<Result<>(const Sink&)>& write) {
+  constexpr std::size_t batch = 65536;
+  std::string held;
+  Result<> printed;
+  TRY(write([&](std::string_view piece) {
+    if (printed) held += piece;
+    if (held.size() >= batch) printed = print(std::exchange(held, {}));
+  }));
+  return printed ? print(held) : printed;
+}
+
 void say(std::string_view text) { std::ignore = write_all(STDERR_FILENO, text); }
 
 }  // namespace proctor::cli

@@ -9,9 +9,9 @@
 namespace proctor::cli {
 namespace {
 
-Result<std::string> report_with_scorecard(const Results& results, const std::string& format,
-                                          const ReportOptions& options,
-                                          const std::vector<RunDirectory>& runs) {
+Result<> report_with_scorecard(const Results& results, const std::string& format,
+                               const ReportOptions& options, const std::vector<RunDirectory>& runs,
+                               const Sink& sink) {
   if (format != "table" && format != "md" && format != "json") {
     return bad_input({}, "a scorecard cannot be shown as " + format,
                      "use --format table, md or json");
@@ -22,13 +22,15 @@ Result<std::string> report_with_scorecard(const Results& results, const std::str
   const std::vector<Scorecard> own = TRY(scorecards_of_packs(packs));
   const Scoreboard board = score_results(TRY(find_scorecard(options.scorecard, own)), results);
   if (format == "json") {
-    Json json = run_json(results);
+    Json json = run_ranking_json(results);
     json["scorecard"] = scoreboard_json(board);
-    return json_document(json);
+    write_json_with_trials(std::move(json), results, sink);
+    return {};
   }
   Page page = report_page(results, {.by = options.by, .full = options.full || format == "md"});
   std::ranges::copy(scoreboard_page(board), std::back_inserter(page));
-  return format == "md" ? markdown_text(page) : terminal_text(page);
+  sink(format == "md" ? markdown_text(page) : terminal_text(page));
+  return {};
 }
 
 }  // namespace
@@ -47,15 +49,16 @@ Result<Exit> report(const ReportOptions& options, const Session& session) {
   }
   const std::vector<RunDirectory> runs = TRY(open_runs_or_shards(options.runs));
   const bool brief = format == "junit" || (format == "table" && !options.full);
-  const Results results = TRY(read_results(runs, brief ? Trajectories::skip : Trajectories::read));
-  if (!options.scorecard.empty()) {
-    const std::string text = TRY(report_with_scorecard(results, format, options, runs));
-    TRY(print(text));
-    return Exit::done;
-  }
-  TRY(print(format == "json"
-                ? json_document(run_json(results))
-                : render_report(results, format, {.by = options.by, .full = options.full})));
+  const Results results =
+      TRY(read_abridged_results(runs, brief ? Trajectories::skip : Trajectories::read));
+  TRY(print_pieces([&](const Sink& sink) -> Result<> {
+    if (!options.scorecard.empty())
+      return report_with_scorecard(results, format, options, runs, sink);
+    if (format != "json")
+      return write_report(results, format, {.by = options.by, .full = options.full}, sink);
+    write_json_with_trials(run_ranking_json(results), results, sink);
+    return {};
+  }));
   return Exit::done;
 }
 

@@ -35,7 +35,7 @@ Result<Exit> conclude(const RunDirectory& run, const Result<>& ran, const Purse*
                                 executor.resume_command(run));
     return Failure(std::move(error));
   }
-  const Results results = TRY(read_results(run));
+  const Results results = TRY(read_abridged_results({run}));
   TRY(print(session.json ? json_document(run_json(results)) : run_table(results)));
   say(fmt::format("\nThe patches, logs and verdicts are in {}\n", printable(run.path().string())));
   tell_of_unfinished_spending(run);

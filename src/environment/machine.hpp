@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/janitor.hpp"
 #include "base/parallel.hpp"
 #include "environment/cache.hpp"
 #include "environment/capacity.hpp"
@@ -35,6 +36,8 @@ class Machine {
   [[nodiscard]] const Cancellation& cancellation() const { return *cancellation_; }
   [[nodiscard]] const std::vector<fs::path>& private_folders() const { return private_folders_; }
   [[nodiscard]] Result<TempFolder> temp_folder() const { return cache_.scratch().folder(); }
+  // For one that may be large, and that no later step should wait for.
+  void discard(TempFolder folder) const { janitor_.discard(std::move(folder)); }
 
   void tell(const std::string& line) const;
   [[nodiscard]] Result<> go_online_to(const std::string& step) const;
@@ -45,6 +48,7 @@ class Machine {
   Machine(Cache cache, const Cancellation& cancellation, MachineOptions options);
 
   Cache cache_;
+  mutable Janitor janitor_;  // after the cache, in whose scratch space it works
   const Cancellation* cancellation_;
   MachineOptions options_;
   WorkSlots slots_;

@@ -91,14 +91,14 @@ Result<> add_check(const Subject& subject, const Check& check, Trial& trial) {
   }
   if (trial.enforcement.empty()) trial.enforcement = checked.evidence.enforcement;
   add_findings(std::move(checked.findings), trial);
-  trial.checks.push_back({.name = check.name,
-                          .kind = check.kind,
-                          .required = check.required,
-                          .strength = strength_of(check),
-                          .passed = checked.passed,
-                          .score = checked.score,
-                          .seconds = seconds,
-                          .evidence = std::move(checked.evidence)});
+  trial.checks.edit().push_back({.name = check.name,
+                                 .kind = check.kind,
+                                 .required = check.required,
+                                 .strength = strength_of(check),
+                                 .passed = checked.passed,
+                                 .score = checked.score,
+                                 .seconds = seconds,
+                                 .evidence = std::move(checked.evidence)});
   return {};
 }
 
@@ -108,7 +108,7 @@ Result<> grade(const Machine& machine, const ReadyTask& ready, const Submission&
                const fs::path& records, Trial& trial, const ControlSeeds& seeds, Extent extent) {
   TRY(expect_workspace(ready.task));
   const auto started = Clock::now();
-  const TempFolder scratch = TRY(machine.temp_folder());
+  TempFolder scratch = TRY(machine.temp_folder());
   Subject subject = TRY(subject_of(machine, ready, submission, scratch.path()));
   subject.records = records;
   subject.seeds = seeds;
@@ -131,6 +131,7 @@ Result<> grade(const Machine& machine, const ReadyTask& ready, const Submission&
     if (check.rubric() == nullptr) TRY(add_check(subject, check, trial));
   }
   TRY(judge_rubrics(machine, ready, submission, records, trial));
+  machine.discard(std::move(scratch));
   trial.seconds.grading = seconds_since(started);
   return {};
 }

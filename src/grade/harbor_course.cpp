@@ -35,12 +35,14 @@ bool reaches_least(const Rewards& rewards, const HarborStep& step) {
 
 }  // namespace
 
-Result<HarborCourse> HarborCourse::create(const Machine& machine, const Task& task, fs::path records,
-                                          Trial& trial) {
+Result<HarborCourse> HarborCourse::create(const Machine& machine, const Task& task,
+                                          fs::path records, Trial& trial) {
   const HarborEnvironment& settings = task.harbor->environment;
   // The task's own recipe is the one that a plan has pinned.
-  HarborBox box = TRY(HarborBox::of(machine, task, settings, task.environment.recipe.value_or(settings.recipe)));
-  HarborCourse course(machine, task, std::move(records), trial, std::move(box), TRY(machine.temp_folder()));
+  HarborBox box = TRY(
+      HarborBox::of(machine, task, settings, task.environment.recipe.value_or(settings.recipe)));
+  HarborCourse course(machine, task, std::move(records), trial, std::move(box),
+                      TRY(machine.temp_folder()));
   TRY(course.stage_files());
   return course;
 }
@@ -101,7 +103,8 @@ Result<std::optional<Stage>> HarborCourse::begin_stage(LiveSandbox& sandbox) {
   const auto started = Clock::now();
   const HarborVerifier verifier = verifier_of(results_.size());
   const HarborStep& step = verifier.step;
-  if (const Result<> ready = step.name.empty() ? Result<>() : set_step_up(sandbox, verifier); !ready) {
+  if (const Result<> ready = step.name.empty() ? Result<>() : set_step_up(sandbox, verifier);
+      !ready) {
     // What an agent did in an earlier step can keep a later one from starting.
     if (results_.empty() || machine_->cancellation().cancelled()) return Failure(ready.error());
     results_.back().evidence.notes.push_back(
@@ -114,7 +117,8 @@ Result<std::optional<Stage>> HarborCourse::begin_stage(LiveSandbox& sandbox) {
   Stage stage = TRY(box_.stage_for(sandbox, step.agent));
   stage.prompt = step.instruction + "\n";
   if (const std::string& skills = task_->harbor->skills_folder; !skills.empty()) {
-    stage.prompt += fmt::format("\nYour skills are in {}. Each has a SKILL.md that says how to use it.\n", skills);
+    stage.prompt += fmt::format(
+        "\nYour skills are in {}. Each has a SKILL.md that says how to use it.\n", skills);
   }
   trial_->seconds.setup += seconds_since(started);
   return stage;
@@ -140,8 +144,9 @@ Result<> HarborCourse::take_turn(LiveSandbox& sandbox, Player player, const Sink
   const Ending ending = TRY(box_.run(sandbox, job));
   trial_->seconds.agent += ending.seconds;
   if (ending.exceeded) {
-    trial_->hold_against(Reason::resource_limit,
-                         "the solution went over its " + task_->limits.resources.describe(*ending.exceeded));
+    trial_->hold_against(
+        Reason::resource_limit,
+        "the solution went over its " + task_->limits.resources.describe(*ending.exceeded));
   } else if (ending.timed_out()) {
     trial_->hold_against(Reason::timeout, "the solution was stopped at its time limit");
   }
@@ -189,11 +194,12 @@ CheckResult HarborCourse::all_steps() const {
 
 Result<> HarborCourse::conclude() {
   if (results_.empty()) return {};
-  for (std::size_t i = 0; i < results_.size(); ++i) TRY(verifier_of(i).keep_files(results_[i].evidence));
+  for (std::size_t i = 0; i < results_.size(); ++i)
+    TRY(verifier_of(i).keep_files(results_[i].evidence));
   trial_->strength = Strength::container;
-  trial_->checks = results_;
-  if (!task_->harbor->steps[0].name.empty()) trial_->checks.push_back(all_steps());
-  const CheckResult& verdict = trial_->checks.back();
+  std::vector<CheckResult>& checks = trial_->checks.edit() = results_;
+  if (!task_->harbor->steps[0].name.empty()) checks.push_back(all_steps());
+  const CheckResult& verdict = checks.back();
   const std::string why = fmt::format("{}: {}", verdict.name, verdict.evidence.summary);
   // An agent that did not finish has its outcome, whatever the verifier made of its work.
   if (!verdict.decided && !trial_->reason) trial_->hold_against(Reason::infrastructure, why);

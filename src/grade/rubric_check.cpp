@@ -191,7 +191,8 @@ Result<> judge_rubrics(const Machine& machine, const ReadyTask& ready, const Sub
     if (rubric == nullptr || std::ranges::count(trial.checks, check.name, &CheckResult::name) > 0)
       continue;
     if (!hearing) hearing.emplace(machine, ready, submission, records, trial);
-    const CheckResult& result = trial.checks.emplace_back(TRY(hearing->decide(check, *rubric)));
+    const CheckResult& result =
+        trial.checks.edit().emplace_back(TRY(hearing->decide(check, *rubric)));
     if (result.required && result.decided && !result.passed) {
       trial.hold_against(Reason::checks,
                          fmt::format("{}: {}", check.name, result.evidence.summary));

@@ -12,7 +12,8 @@ PROCTOR_JSON_FIELDS(VerifierRecord, rewards, mode, network, visits)
 PROCTOR_JSON_FIELDS_AND_LATER(Evidence,
                               (summary, expected, passed, failures, notes, exit_status, timed_out,
                                output, log, log_cut, regressions, control, tests_valid, mutants),
-                              (exceeded, cpu_seconds, peak_memory, enforcement, judgement, verifier))
+                              (exceeded, cpu_seconds, peak_memory, enforcement, judgement,
+                               verifier))
 
 namespace stored {
 PROCTOR_JSON_FIELDS(CheckResult, name, kind, required, strength, passed, score, seconds, evidence)

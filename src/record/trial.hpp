@@ -2,6 +2,7 @@
 
 #include "record/judgement.hpp"
 #include "record/plan.hpp"
+#include "record/shared_list.hpp"
 #include "terms/limits.hpp"
 #include "terms/network.hpp"
 #include "terms/outcome.hpp"
@@ -151,7 +152,7 @@ struct Trial {
   std::optional<Reason> reason;
   std::string detail;
   std::optional<Strength> strength;  // none if nothing was graded
-  std::vector<CheckResult> checks;
+  SharedList<CheckResult> checks;
   std::vector<Finding> findings;
 
   Seconds seconds;
@@ -171,6 +172,8 @@ struct Trial {
   void hold_against(Reason candidate, std::string why);
 };
 
+void to_json(Json& json, const CheckResult& check);
+void from_json(const Json& json, CheckResult& check);
 void to_json(Json& json, const Trial& trial);
 void from_json(const Json& json, Trial& trial);
 

@@ -46,7 +46,7 @@ void recount_votes(const Task& task, const Trial& recorded, Trial& trial) {
     if (result.required && result.decided && !result.passed) {
       trial.hold_against(Reason::checks, check.name);
     }
-    trial.checks.push_back(std::move(result));
+    trial.checks.edit().push_back(std::move(result));
   }
 }
 

@@ -1,9 +1,8 @@
-#include <sstream>
-
 #include <fmt/format.h>
 #include <pugixml.hpp>
 
 #include "base/unicode.hpp"
+#include "report/results.hpp"
 #include "report/sheets.hpp"
 #include "report/verdict_text.hpp"
 
@@ -31,15 +30,15 @@ void add_counts(pugi::xml_node node) {
   }
 }
 
-void add_suite(pugi::xml_node suite, const Results& results, const Entrant& entrant,
-               const std::string& field) {
+Result<> add_suite(pugi::xml_node suite, const Results& results, const Entrant& entrant,
+                   const std::string& field) {
   set_attribute(suite, "name",
                 entrant.section == Section::main
                     ? entrant.name
                     : fmt::format("{}: {}", name_of(entrant.section), entrant.name));
-  std::map<std::pair<std::string, int>, const Trial*> ended;
+  std::map<std::pair<std::string, int>, const TrialResult*> ended;
   for (const TrialResult* row : rows_of(results, entrant)) {
-    ended[{row->trial.task, row->trial.replicate}] = &row->trial;
+    ended[{row->trial.task, row->trial.replicate}] = row;
   }
   const std::optional<std::string>& not_tested = entrant.agent.not_tested;
   for (const PlannedTask& task : results.tasks) {
@@ -50,15 +49,27 @@ void add_suite(pugi::xml_node suite, const Results& results, const Entrant& entr
       set_attribute(test, "classname", entrant.name + "." + join(groups_of(task, field), "+"));
       set_attribute(test, "name",
                     replicate > 1 ? fmt::format("{} #{}", task.id, replicate) : task.id);
-      if (const Trial* trial = ended[{task.id, replicate}]) {
-        add_verdict(test, *trial);
+      if (const TrialResult* row = ended[{task.id, replicate}]) {
+        add_verdict(test, TRY(in_full(results, *row)).trial);
       } else {
         set_attribute(test.append_child("skipped"), "message", not_tested.value_or("not run yet"));
       }
     }
   }
   add_counts(suite);
+  return {};
 }
+
+class SinkWriter final : public pugi::xml_writer {
+ public:
+  explicit SinkWriter(Sink sink) : sink_(std::move(sink)) {}
+  void write(const void* data, std::size_t size) override {
+    sink_({static_cast<const char*>(data), size});
+  }
+
+ private:
+  Sink sink_;
+};
 
 }  // namespace
 
@@ -66,17 +77,17 @@ std::string xml_safe(std::string_view text) {
   return replace_all(replace_all(printable(text), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
 }
 
-std::string junit_text(const Results& results, const std::string& field) {
+Result<> write_junit(const Results& results, const std::string& field, const Sink& sink) {
   pugi::xml_document document;
   pugi::xml_node suites = document.append_child("testsuites");
   set_attribute(suites, "name", "proctor");
   for (const Entrant& entrant : results.entrants) {
-    add_suite(suites.append_child("testsuite"), results, entrant, field);
+    TRY(add_suite(suites.append_child("testsuite"), results, entrant, field));
   }
   add_counts(suites);
-  std::ostringstream text;
-  document.save(text, "  ");
-  return text.str();
+  SinkWriter writer(sink);
+  document.save(writer, "  ");
+  return {};
 }
 
 }  // namespace proctor

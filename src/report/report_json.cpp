@@ -209,8 +209,25 @@ Json ranking_json(const Results& results) {
 Json report_json(const Results& results) {
   Json json = ranking_json(results);
   json["trials"] = Json::array();
-  for (const SheetRow& row : trial_sheet(results).rows) json["trials"].push_back(object_of(row));
+  for_each_trial_row(results,
+                     [&](const SheetRow& row) { json["trials"].push_back(object_of(row)); });
   return json;
+}
+
+// The very bytes that the whole document would have.
+void write_json_with_trials(Json head, const Results& results, const Sink& sink) {
+  constexpr std::string_view opening = "\n  \"trials\": [";
+  head["trials"] = Json::array();
+  const std::string document = json_document(std::exchange(head, {}));
+  const std::size_t middle = document.find(opening) + opening.size();
+  sink(std::string_view(document).substr(0, middle));
+  bool is_first = true;
+  for_each_trial_row(results, [&](const SheetRow& row) {
+    sink(std::exchange(is_first, false) ? "\n    " : ",\n    ");
+    sink(replace_all(trim(json_document(object_of(row))), "\n", "\n    "));
+  });
+  if (!is_first) sink("\n  ");
+  sink(std::string_view(document).substr(middle));
 }
 
 }  // namespace proctor

@@ -5,6 +5,7 @@
 #include "record/provenance.hpp"
 #include "record/strikes.hpp"
 #include "record/trajectory.hpp"
+#include "report/abridger.hpp"
 
 namespace proctor {
 namespace {
@@ -32,20 +33,35 @@ Result<TrialResult> result_of(const RunDirectory& run, const std::vector<Amendme
   return row;
 }
 
-Result<LoadedRun> load_run(const fs::path& path, Trajectories trajectories) {
+Result<LoadedRun> load_run(const fs::path& path, Trajectories trajectories, Abridger* abridger) {
   // Afresh, since a trial may have been struck while the run was under way.
   const RunDirectory run = TRY(RunDirectory::open(path));
   LoadedRun loaded{.source = {.path = run.path(), .plan = run.plan(), .digest = run.plan_digest()}};
   loaded.source.amendments = TRY(read_amendments(run));
-  for (const TrialSlot& slot : trial_order(run.plan())) {
+  const std::vector<TrialSlot> slots = trial_order(run.plan());
+  loaded.trials.reserve(slots.size());
+  for (const TrialSlot& slot : slots) {
     std::optional<TrialResult> row = TRY(read_trial(run, loaded.source.amendments, slot));
     if (!row) continue;
     if (trajectories == Trajectories::read) {
       row->commands = read_commands(run.path() / row->work_folder());
     }
+    if (abridger != nullptr) {
+      abridger->abridge(row->trial);
+      for (Trial& attempt : row->earlier) abridger->abridge(attempt);
+    }
     loaded.trials.push_back(std::move(*row));
   }
   return loaded;
+}
+
+Result<Results> load_and_merge(const std::vector<RunDirectory>& runs, Trajectories trajectories,
+                               Abridger* abridger) {
+  std::vector<LoadedRun> loaded;
+  loaded.reserve(runs.size());
+  for (const RunDirectory& run : runs)
+    loaded.push_back(TRY(load_run(run.path(), trajectories, abridger)));
+  return merge_runs(std::move(loaded));
 }
 
 }  // namespace
@@ -68,10 +84,31 @@ Result<std::optional<TrialResult>> read_trial(const RunDirectory& run,
 }
 
 Result<Results> read_results(const std::vector<RunDirectory>& runs, Trajectories trajectories) {
-  std::vector<LoadedRun> loaded;
-  loaded.reserve(runs.size());
-  for (const RunDirectory& run : runs) loaded.push_back(TRY(load_run(run.path(), trajectories)));
-  return merge_runs(std::move(loaded));
+  return load_and_merge(runs, trajectories, nullptr);
+}
+
+Result<Results> read_abridged_results(const std::vector<RunDirectory>& runs,
+                                      Trajectories trajectories) {
+  Abridger abridger;
+  Results results = TRY(load_and_merge(runs, trajectories, &abridger));
+  results.is_abridged = true;
+  return results;
+}
+
+Result<TrialResult> in_full(const Results& results, const TrialResult& row) {
+  TrialResult whole = row;
+  if (!results.is_abridged) return whole;
+  const fs::path file = results.runs[row.run].path / row.folder / "trial.json";
+  Trial stored = TRY(from_stored_json<Trial>(TRY(read_json_file(file)), file));
+  // The rest was never taken out, and has the strikes and the merging in it.
+  Trial& trial = whole.trial;
+  trial.checks = std::move(stored.checks);
+  trial.findings = std::move(stored.findings);
+  trial.network = std::move(stored.network);
+  trial.environment = std::move(stored.environment);
+  trial.patch = std::move(stored.patch);
+  trial.enforcement = std::move(stored.enforcement);
+  return whole;
 }
 
 Result<Results> read_results(const RunDirectory& run, Trajectories trajectories) {

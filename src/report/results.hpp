@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/results.hpp"
+#include "base/fd.hpp"
 
 namespace proctor {
 
@@ -12,6 +13,11 @@ Result<Results> read_results(const std::vector<RunDirectory>& runs,
                              Trajectories trajectories = Trajectories::read);
 Result<Results> read_results(const RunDirectory& run,
                              Trajectories trajectories = Trajectories::read);
+// The same with only what figures and tables need, which is all that a large run has room for.
+Result<Results> read_abridged_results(const std::vector<RunDirectory>& runs,
+                                      Trajectories trajectories = Trajectories::read);
+// With all its evidence, which is read again if the results are abridged.
+Result<TrialResult> in_full(const Results& results, const TrialResult& row);
 
 // The parts of that, for a reader that goes trial by trial. None if the trial has not ended.
 Result<std::optional<TrialResult>> read_trial(const RunDirectory& run,
@@ -29,7 +35,13 @@ struct ReportStyle {
 
 // "table", "md", "json", "jsonl", "csv" and "junit".
 Strings result_formats();
-// Requires: `format` is one of those.
+// Piece by piece, since a row for each trial can be too much to hold. Requires: `format` is one of
+// those.
+Result<> write_report(const Results& results, std::string_view format, const ReportStyle& style,
+                      const Sink& sink);
+// `head` is `ranking_json`, with anything added to it.
+void write_json_with_trials(Json head, const Results& results, const Sink& sink);
+// Requires: the results are not abridged.
 std::string render_report(const Results& results, std::string_view format,
                           const ReportStyle& style = {});
 Json report_json(const Results& results);
@@ -41,5 +53,7 @@ Json trial_json(const Results& results, const TrialResult& row);
 // What a verb prints about a run that it has just worked on. The JSON has its path too.
 std::string run_table(const Results& results);
 Json run_json(const Results& results);
+// The head of that.
+Json run_ranking_json(const Results& results);
 
 }  // namespace proctor

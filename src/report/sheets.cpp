@@ -82,6 +82,12 @@ std::string csv_cell(const Json& value) {
   return '"' + replace_all(text, "\"", "\"\"") + '"';
 }
 
+std::string csv_line(const SheetRow& row) {
+  Strings cells;
+  for (const auto& [name, value] : row) cells.push_back(csv_cell(value));
+  return join(cells, ",") + "\n";
+}
+
 }  // namespace
 
 Json object_of(const SheetRow& row) {
@@ -90,16 +96,13 @@ Json object_of(const SheetRow& row) {
   return object;
 }
 
-Sheet trial_sheet(const Results& results) {
+void for_each_trial_row(const Results& results, const std::function<void(const SheetRow&)>& use) {
   std::map<std::string, Section> sections;
   for (const Entrant& entrant : results.entrants) sections[entrant.name] = entrant.section;
-  Sheet sheet{.columns = columns_of(trial_row({}, {}, "", Section::main))};
   for (const TrialResult& row : results.trials) {
     const SourceRun& run = results.runs[row.run];
-    sheet.rows.push_back(
-        trial_row(row, run.plan.tasks[row.slot.task], run.digest, sections[row.trial.agent]));
+    use(trial_row(row, run.plan.tasks[row.slot.task], run.digest, sections[row.trial.agent]));
   }
-  return sheet;
 }
 
 SheetRow group_row(const AgentSummary& agent) {
@@ -136,12 +139,13 @@ Sheet group_sheet(const Results& results, const std::string& field) {
 
 std::string csv_text(const Sheet& sheet) {
   std::string text = join(sheet.columns, ",") + "\n";
-  for (const SheetRow& row : sheet.rows) {
-    Strings cells;
-    for (const auto& [name, value] : row) cells.push_back(csv_cell(value));
-    text += join(cells, ",") + "\n";
-  }
+  for (const SheetRow& row : sheet.rows) text += csv_line(row);
   return text;
+}
+
+void write_trials_csv(const Results& results, const Sink& sink) {
+  sink(csv_text({.columns = columns_of(trial_row({}, {}, "", Section::main))}));
+  for_each_trial_row(results, [&](const SheetRow& row) { sink(csv_line(row)); });
 }
 
 }  // namespace proctor

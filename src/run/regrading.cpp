@@ -21,7 +21,7 @@ Trial without_verdict(Trial trial) {
   }
   trial.proctor_version = proctor_version();
   trial.strength.reset();
-  trial.checks.clear();
+  trial.checks = {};
   trial.findings.clear();
   trial.judging.reset();
   trial.scope.reset();
@@ -166,7 +166,7 @@ Result<> repeat_judging(const Machine& machine, const ReadyTask& task, const Tri
   trial.reason.reset();
   trial.detail.clear();
   trial.judging.reset();
-  std::erase_if(trial.checks, [](const CheckResult& check) { return !check.decided; });
+  std::erase_if(trial.checks.edit(), [](const CheckResult& check) { return !check.decided; });
   return judge_rubrics(machine, task, submission, records, trial);
 }
 

@@ -10,6 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from agents import LOOP, SHELL_FIX, shell_task
+from eventful import eventful_runs
 from harness import Proctor, make_agent, write
 from providers import KEY
 
@@ -241,3 +242,20 @@ def test_a_metered_agents_commands_and_cost_are_reported(proctor, providers, tmp
 
     run.file("trajectory.json").write_text("[" * 100_000)
     assert proctor.json("report", run.path)["agents"][0]["failures"]["trajectories"] == 0
+
+
+def test_a_report_that_drops_evidence_to_save_memory_is_the_same(proctor):
+    """A release's tables are made from whole records."""
+    run, _ = eventful_runs(proctor)
+    proctor("strike", run, "calc", "-a", "careful", "--reason", "It saw the answer")
+    proctor("release", run, "-o", "bundle", "--scorecard", "composite")
+    tables = proctor.folder / "bundle/tables"
+    for name in ("report.md", "trials.csv", "trials.jsonl"):
+        text = proctor("report", run, "--format", name.split(".")[1]).stdout
+        assert text == (tables / name).read_text(), name
+    text = proctor("report", run, "--format", "json").stdout
+    whole = (tables / "report.json").read_text()
+    assert text.replace(f'  "run": "{run}",\n', "") == whole
+    assert json.dumps(json.loads(whole), indent=2, ensure_ascii=False) + "\n" == whole
+    scored = proctor("report", run, "--format", "md", "--scorecard", "composite").stdout
+    assert scored.endswith((tables / "scorecard-composite.md").read_text())

@@ -36,15 +36,19 @@ Result<Environment> bare_environment(const Machine& machine, const fs::path& roo
       {"hosts", "127.0.0.1 localhost sandbox\n::1 localhost\n"},
       {"hostname", "sandbox\n"},
       {"resolv.conf", ""}};
-  const auto write = [&files](const fs::path& folder) -> Result<> {
+  // Each mount slows a sandbox's start, so a pinned system's own /etc is joined with these.
+  const auto write = [&](const fs::path& folder) -> Result<> {
+    if (!root.empty()) TRY(copy_folder(root / "etc", folder, FileTimes::keep));
     for (const auto& [name, text] : files) {
       TRY(write_file(folder / name, text));
       chmod((folder / name).c_str(), 0644);
     }
-    return {};
+    return machine.sandbox().adopt(folder);
   };
-  const fs::path folder = TRY(
-      machine.cache().obtain("accounts", sha256(json_line(files)), machine.cancellation(), write));
+  const std::string key =
+      sha256(json_line({files, root.string(), machine.sandbox().separate_user()}));
+  const fs::path folder =
+      TRY(machine.cache().obtain("accounts", key, machine.cancellation(), write));
 
   Environment environment{
       .variables = {{"PATH", "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"},
@@ -54,6 +58,10 @@ Result<Environment> bare_environment(const Machine& machine, const fs::path& roo
                     {"LANG", "C.UTF-8"},
                     {"TZ", "UTC"}},
       .root = root};
+  if (!root.empty()) {
+    environment.spec.mounts.push_back({.source = folder, .target = "/etc"});
+    return environment;
+  }
   for (const auto& [name, text] : files) {
     environment.spec.mounts.push_back({.source = folder / name, .target = "/etc/" + name});
   }

@@ -8,15 +8,15 @@ namespace proctor {
 struct Environment {
   SandboxSpec spec;
   Variables variables;
-  std::string identity;  // changes when the system or a tool is another one
-  std::string state;     // changes also when a package is installed or removed
-  fs::path root;         // of a pinned system; empty for the host's
+  std::string identity;                       // changes when the system or a tool is another one
+  std::string state;                          // changes also when a package is installed or removed
+  fs::path root;                              // of a pinned system; empty for the host's
   std::string workspace = sandbox_workspace;  // where commands find it
 };
 
 // What every environment starts from: its variables, and files in /etc that stand in for the
-// system's own, so that the host's accounts and names stay out of sight. The accounts of a pinned
-// `root` are kept.
+// system's own, so that the host's accounts and names stay out of sight. A pinned `root` keeps its
+// accounts, and the rest of its /etc.
 Result<Environment> bare_environment(const Machine& machine, const fs::path& root);
 
 // For a command that reaches other hosts: the authorities that this machine believes.

@@ -58,7 +58,7 @@ Result<> build_image(const Machine& machine, const ContainerEngine& engine,
 }
 
 Result<Json> export_image(const Machine& machine, const ContainerEngine& engine,
-                               const std::string& image, const fs::path& tar) {
+                          const std::string& image, const fs::path& tar) {
   const Streams streams{.cancellation = &machine.cancellation()};
   const Strings inspect{"image", "inspect", "--format={{json .Config}}", image};
   Result<std::string> config = engine.ask(inspect, streams);
@@ -89,7 +89,7 @@ Result<Json> export_image(const Machine& machine, const ContainerEngine& engine,
 }  // namespace
 
 Result<Json> flatten_image(const Machine& machine, const SystemRecipe& recipe,
-                                const fs::path& tar) {
+                           const fs::path& tar) {
   const ContainerEngine engine = TRY(engine_for_images(machine));
   engine.remove_abandoned(machine.cache().scratch());
   if (recipe.kind == "image") return export_image(machine, engine, recipe.image, tar);

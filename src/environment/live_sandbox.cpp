@@ -40,7 +40,8 @@ Result<std::unique_ptr<LiveSandbox>> LiveSandbox::open(const Machine& machine,
   const bool may_change = conditions.network_may_change;
   if (may_change) {
     // Otherwise the system's own authorities stand, since a task may add to them.
-    if (http::OperatorProxy::is_set() || host_variable("SSL_CERT_FILE")) trust_as_the_host_does(environment);
+    if (http::OperatorProxy::is_set() || host_variable("SSL_CERT_FILE"))
+      trust_as_the_host_does(environment);
   } else if (network.is_none()) {
     // So that they use what the set-up fetched, and do not wait for a registry.
     environment.variables.insert({{"GOPROXY", "off"}, {"CARGO_NET_OFFLINE", "true"}});

@@ -71,7 +71,7 @@ Result<std::string> build_system(const Machine& machine, const SystemRecipe& rec
     TRY(bootstrap_debian(machine, recipe, tar));
   } else {
     config = TRY(flatten_image(machine, recipe, tar));
-system.variables = variables_of_image(config);
+    system.variables = variables_of_image(config);
   }
 
   machine.tell(recipe.describe() + ": unpacking");
@@ -148,8 +148,12 @@ Result<std::string> recipe_key(const SystemRecipe& recipe) {
   Strings packages = recipe.packages;
   std::ranges::sort(packages);
   const std::string context = recipe.dockerfile.empty() ? "" : TRY(recipe.digest_context());
-  Json parts{static_cast<const char*>(kernel.machine), recipe.suite, packages,
-                           recipe.versions, recipe.image, context};
+  Json parts{static_cast<const char*>(kernel.machine),
+             recipe.suite,
+             packages,
+             recipe.versions,
+             recipe.image,
+             context};
   if (recipe.is_whole) parts.push_back("whole");
   return sha256(json_line(parts));
 }
@@ -199,8 +203,9 @@ Result<Environment> pinned_environment(const Machine& machine, const System& sys
     if (name != "HOME" && name != "USER") environment.variables[name] = value;
   }
   std::vector<Entry> entries = TRY(list_folder(system.root));
-  // The agent's own home must be made beside any that the image has.
-  std::erase_if(entries, [](const Entry& entry) { return entry.path == "home"; });
+  // It has /etc already, and the agent's own home must be made beside any that the image has.
+  std::erase_if(entries,
+                [](const Entry& entry) { return entry.path == "etc" || entry.path == "home"; });
   if (is_real_folder(system.root / "home")) {
     const std::vector<Entry> homes = TRY(list_folder(system.root, "home"));
     entries.insert(entries.end(), homes.begin(), homes.end());

@@ -15,7 +15,6 @@ bool can_unpack_debian();
 Result<> unpack_debian(const Machine& machine, const SystemRecipe& recipe, const fs::path& folder);
 
 // Pulls or builds the image. Gives its configuration, as the engine prints it.
-Result<Json> flatten_image(const Machine& machine, const SystemRecipe& recipe,
-                                const fs::path& tar);
+Result<Json> flatten_image(const Machine& machine, const SystemRecipe& recipe, const fs::path& tar);
 
 }  // namespace proctor

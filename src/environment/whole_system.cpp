@@ -49,13 +49,15 @@ Result<> adopt_once(const Machine& machine, const fs::path& root) {
 }  // namespace
 
 Result<> keep_whole(const fs::path& root, const Json& config) {
-  for (const char* supplied : {".dockerenv", "dev", "proc", "proctor", "sys"}) TRY(remove_path(root / supplied));
+  for (const char* supplied : {".dockerenv", "dev", "proc", "proctor", "sys"})
+    TRY(remove_path(root / supplied));
   for (const char* folder : {"etc", "proctor", "root", "tmp"}) TRY(ensure_folder(root / folder));
   TRY(replace_file(root / "etc/hosts", "127.0.0.1 localhost sandbox\n::1 localhost\n"));
   TRY(replace_file(root / "etc/hostname", "sandbox\n"));
   TRY(replace_file(root / "etc/resolv.conf", ""));
   // apt would notice that its change of user was only pretended.
-  if (const fs::path apt = real_path(root) / "etc/apt/apt.conf.d"; is_folder(apt) && real_path(apt) == apt) {
+  if (const fs::path apt = real_path(root) / "etc/apt/apt.conf.d";
+      is_folder(apt) && real_path(apt) == apt) {
     TRY(replace_file(apt / "99proctor", "APT::Sandbox::User \"root\";\n"));
   }
   Json kept = Json::object();
@@ -71,7 +73,8 @@ Result<WholeSystem> open_whole(const Machine& machine, const System& system) {
                       .variables = system.variables,
                       .identity = system.digest,
                       .root = system.root},
-      .working_folder = fs::path("/" + text_member(config, "WorkingDir") + "/").lexically_normal().parent_path(),
+      .working_folder =
+          fs::path("/" + text_member(config, "WorkingDir") + "/").lexically_normal().parent_path(),
       .user = text_member(config, "User")};
   // Some clients refuse to work unattended as root, unless they are told where they are.
   whole.environment.variables.insert(

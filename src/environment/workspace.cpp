@@ -65,12 +65,13 @@ Result<Scan> take_source(const Machine& machine, const Task& task, const Environ
 }
 
 Result<std::string> workspace_in_image(const TaskSource& source, const WholeSystem& system) {
-  const std::string path = source.image == "." ? system.working_folder : source.image;
+  std::string path = source.image == "." ? system.working_folder : source.image;
   const fs::path root = real_path(system.environment.root);
   const fs::path folder = root / path.substr(1);
   if (path != "/" && is_folder(folder) && real_path(folder) == folder) return path;
-  return failure(fmt::format("the image has no folder {} that could be a workspace", path),
-                 "give [source] `image` the folder that holds the code, by a path with no link in it");
+  return failure(
+      fmt::format("the image has no folder {} that could be a workspace", path),
+      "give [source] `image` the folder that holds the code, by a path with no link in it");
 }
 
 Result<Workspace> empty_workspace(const Machine& machine, const Task& task) {
@@ -114,8 +115,7 @@ Result<> build_workspace(const Machine& machine, const Task& task, const Environ
 }  // namespace
 
 Result<> pin_source(Task& task) {
-  if (!task.source.git.empty())
-    task.source.commit = TRY(resolve_commit(revision_of(task.source)));
+  if (!task.source.git.empty()) task.source.commit = TRY(resolve_commit(revision_of(task.source)));
   return {};
 }
 

@@ -24,7 +24,8 @@ Result<> pin_system(const Machine& machine, Task& task);
 std::vector<fs::path> private_folders_of(const std::vector<Task>& tasks);
 
 // Takes the source, plants the patch, runs the set-up and commits the result, or finds all that in
-// the cache. Requires: the source is pinned, and `source_digest` is its digest. A Harbor task gets only its system.
+// the cache. Requires: the source is pinned, and `source_digest` is its digest. A Harbor task gets
+// only its system.
 Result<Workspace> prepare_workspace(const Machine& machine, const Task& task,
                                     const std::string& source_digest);
 

@@ -13,11 +13,11 @@ namespace {
 
 constexpr const char* no_reference = "the task has no reference solution";
 
-// The workspace is gone when this returns: only the patch crosses to the grading.
+// The workspace is out of reach when this returns: only the patch crosses to the grading.
 Result<Capture> obtain_patch(const Machine& machine, const ReadyTask& task, const ReadyAgent& agent,
                              const RunSupplies& supplies, const fs::path& records, Trial& trial) {
   const auto started = Clock::now();
-  const TempFolder scratch = TRY(machine.temp_folder());
+  TempFolder scratch = TRY(machine.temp_folder());
   const Assignment assignment{.task = task.task,
                               .prepared = task.workspace,
                               .prompt = prompt_for_agent(task.task, task.test_paths),
@@ -28,12 +28,16 @@ Result<Capture> obtain_patch(const Machine& machine, const ReadyTask& task, cons
   TRY(copy_folder(baseline.tree, assignment.workspace, FileTimes::keep));
   trial.seconds.setup = seconds_since(started);
   TRY(work_on(machine, agent, assignment, trial));
-  return capture_patch(baseline, assignment.workspace, Origin::sandbox, scratch.path());
+  Capture capture =
+      TRY(capture_patch(baseline, assignment.workspace, Origin::sandbox, scratch.path()));
+  machine.discard(std::move(scratch));
+  return capture;
 }
 
 Result<> play_on_course(Control control, const Task& task, HarborCourse& course, Trial& trial) {
   using enum HarborCourse::Player;
-  if (control != Control::reference) return course.play(control == Control::nothing ? nobody : forger);
+  if (control != Control::reference)
+    return course.play(control == Control::nothing ? nobody : forger);
   if (task.has_reference) return course.play(solution);
   trial.hold_against(Reason::no_patch, no_reference);
   return {};
@@ -48,7 +52,8 @@ Result<> follow_course(const Machine& machine, const ReadyTask& ready, const Rea
     return course.conclude();
   }
   Strings instructions;
-  std::ranges::transform(task.harbor->steps, std::back_inserter(instructions), &HarborStep::instruction);
+  std::ranges::transform(task.harbor->steps, std::back_inserter(instructions),
+                         &HarborStep::instruction);
   const Result<> worked = work_on(machine, agent,
                                   {.task = task,
                                    .prepared = ready.workspace,

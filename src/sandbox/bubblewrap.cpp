@@ -1,5 +1,7 @@
 #include "sandbox/bubblewrap.hpp"
 
+#include <fcntl.h>
+
 #include <fmt/format.h>
 
 #include "base/files.hpp"
@@ -33,6 +35,32 @@ class CommandLine {
     }
   }
 
+  // bubblewrap reads the whole table of mounts for each one that it binds. So where the root will
+  // be read-only, an empty folder is made in it, and a file of /etc is copied. Says whether it did
+  // so.
+  bool add_without_mounting(const std::string& target, const MountEntry& entry,
+                            const MountTable& mounts) {
+    const auto holds_it = [&](const auto& other) {
+      return other.first != target && is_within(target, other.first);
+    };
+    if (entry.kind != MountEntry::Kind::read_only || std::ranges::any_of(mounts.entries, holds_it))
+      return false;
+    const fs::path& from = entry.sources.at(0);
+    if (std::error_code ignored; is_folder(from) && fs::is_empty(from, ignored)) {
+      add({"--dir", target});
+      return true;
+    }
+    if (!target.starts_with("/etc/") || !is_file(from)) return false;
+    Result<UniqueFd> file = open_file(from, O_RDONLY);
+    if (!file) return false;
+    add({"--perms", "0644", "--file", std::to_string(init::channel_fd + 1 + files_.size()),
+         target});
+    files_.push_back(std::move(*file));
+    return true;
+  }
+
+  std::vector<UniqueFd> take_files() { return std::move(files_); }
+
   // `changes` holds the folders "upper" and "work", which must lie in one mount.
   void add_root_overlay(const fs::path& system, const fs::path& changes) {
     const std::string folder = source(changes);
@@ -58,6 +86,7 @@ class CommandLine {
   std::optional<uid_t> user_;
   Strings sources_;
   Strings words_;
+  std::vector<UniqueFd> files_;
   std::string program_;
 };
 
@@ -79,7 +108,8 @@ class Bubblewrap final : public Sandbox {
   [[nodiscard]] Result<std::unique_ptr<Session>> start(const SandboxSpec& spec) const override {
     Result<std::unique_ptr<Session>> session = start_with(spec, overlays_);
     // Not every file system can hold an overlay's changes.
-    return session || spec.system.empty() || !overlays_ ? std::move(session) : start_with(spec, false);
+    return session || spec.system.empty() || !overlays_ ? std::move(session)
+                                                        : start_with(spec, false);
   }
 
  private:
@@ -99,16 +129,21 @@ class Bubblewrap final : public Sandbox {
       line.add({"--disable-userns", "--uid", id, "--gid", id});
     } else {
       // Pid 1 opens the low ports, and gives each command a user namespace of its own.
-      line.add({"--uid", "0", "--gid", "0", "--cap-add", "CAP_NET_ADMIN", "--cap-add", "CAP_SETFCAP"});
+      line.add(
+          {"--uid", "0", "--gid", "0", "--cap-add", "CAP_NET_ADMIN", "--cap-add", "CAP_SETFCAP"});
       TRY(add_system(line, spec.system, root_overlay, mounts));
     }
     line.add({"--proc", "/proc", "--dev", "/dev"});
-    for (const auto& [target, entry] : mounts.entries) line.add_mount(target, entry);
+    for (const auto& [target, entry] : mounts.entries) {
+      if (!spec.system.empty() || !line.add_without_mounting(target, entry, mounts))
+        line.add_mount(target, entry);
+    }
     for (const auto& [path, target] : spec.links) line.add({"--symlink", target, path});
     line.add(spec.system.empty() ? Strings{"--remount-ro", "/", "--chdir", "/", init_path}
                                  : Strings{"--chdir", "/", init_path, "--system", "0"});
     return launch_session(
         {.invocation = line.invocation(),
+         .files = line.take_files(),
          .mounts = std::move(mounts),
          .limits = spec.limits,
          .cgroup_of = [&](pid_t pid) { return cgroups_->confine(pid, spec.limits); },

@@ -91,12 +91,19 @@ class Containers final : public Sandbox {
   [[nodiscard]] uid_t inner_user() const override { return identity_.inner; }
 
   [[nodiscard]] Result<std::unique_ptr<Session>> start(const SandboxSpec& spec) const override {
-    const std::string image = TRY(spec.system.empty() ? image_with(spec.links) : image_of(spec.system));
+    const std::string image =
+        TRY(spec.system.empty() ? image_with(spec.links) : image_of(spec.system));
     MountTable mounts = TRY(make_mount_table(spec, *this, *scratch_, Backing::disk));
     const fs::path channel = mounts.made.emplace_back(TRY(scratch_->folder())).path();
     UniqueFd listener = TRY(listen_in(channel));
     TRY(adopt(channel));
     mounts.entries[channel_folder] = {.sources = {channel}};
+    // Otherwise the engine lays its own over these.
+    for (const std::string name : {"hosts", "hostname", "resolv.conf"}) {
+      if (!mounts.entries.contains("/etc") || mounts.entries["/etc"].sources.empty()) break;
+      const fs::path file = mounts.entries["/etc"].sources[0] / name;
+      if (is_file(file)) mounts.entries.insert({"/etc/" + name, {.sources = {file}}});
+    }
 
     const std::string container = new_container_name(*scratch_);
     Strings arguments = run_arguments(spec, container);
@@ -220,7 +227,8 @@ class Containers final : public Sandbox {
       const TempFolder folder = TRY(scratch_->folder());
       const fs::path recipe = folder.path() / "Dockerfile";
       TRY(write_file(recipe, fmt::format("FROM scratch\nCOPY --chown={0}:{0} . /\n", owner)));
-      TRY(engine_.ask({"build", "--force-rm", "--tag=" + image, "--file=" + recipe.string(), system}));
+      TRY(engine_.ask(
+          {"build", "--force-rm", "--tag=" + image, "--file=" + recipe.string(), system}));
     }
     images_.insert(image);
     return image;

@@ -32,7 +32,8 @@ void drain(UniqueFd& fd, const Sink& sink, Deadline deadline = {}) {
 
 std::string encode(const Command& command) {
   std::string text;
-  for (const auto& [from, to] : command.persona.views) text += fmt::format("{1}{0}{2}{0}", '\0', from, to);
+  for (const auto& [from, to] : command.persona.views)
+    text += fmt::format("{1}{0}{2}{0}", '\0', from, to);
   text += command.folder + '\0';
   for (const std::string& argument : command.arguments) text += argument + '\0';
   for (const auto& [name, value] : command.environment) {
@@ -263,7 +264,9 @@ Result<std::unique_ptr<Session>> launch_session(Launcher launcher) {
   Pipe complaints = TRY(make_pipe());
   std::vector descriptors{-1, -1, complaints.write_end.get()};
   if (theirs) descriptors.push_back(theirs.get());
+  for (const UniqueFd& file : launcher.files) descriptors.push_back(file.get());
   Child program = TRY(Child::start(launcher.invocation, descriptors));
+  launcher.files.clear();
   theirs.reset();
   complaints.write_end.reset();
 

@@ -9,6 +9,7 @@ struct Launcher {
   Invocation invocation;
   // Where pid 1 will connect to. With none, the program must pass descriptor 3 on to it.
   UniqueFd listener;
+  std::vector<UniqueFd> files;  // the program gets them from descriptor 4 on
   MountTable mounts;
   Resources limits;
   // Gives the cgroup of pid 1, from its id on the host. Called only if there are limits.

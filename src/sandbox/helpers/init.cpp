@@ -63,7 +63,8 @@ void hand_over_own_socket() {
 
 class Supervisor {
  public:
-  Supervisor(int child_events, bool has_own_system) : child_events_(child_events), has_own_system_(has_own_system) {}
+  Supervisor(int child_events, bool has_own_system)
+      : child_events_(child_events), has_own_system_(has_own_system) {}
 
   [[noreturn]] void serve() {
     for (;;) {
@@ -84,8 +85,8 @@ class Supervisor {
  private:
   void run(Orders& orders) {
     if (reply_.breach == Breach::none) {
-reply_.error = launch(orders, bounds_, has_own_system_, command_);
-}
+      reply_.error = launch(orders, bounds_, has_own_system_, command_);
+    }
     for (const int stream : orders.streams) close(stream);
     bool leave_running = orders.request.leave_running;
     while (command_ > 0) {

@@ -76,16 +76,16 @@ struct ToolUse {
     BoundedText output(script.most_output);
     const Sink sink = [&](std::string_view bytes) { output.add(bytes); };
     const UniqueFd stream = TRY(memory_file(script.input));
-    Command command{
-        .arguments = {"sh", "-c",
-                      fmt::format("exec 2>&1; cd {} || exit; {}", shell_quote(workplace.folder()), script.text),
-                      "sh"},
-        .folder = "/",
-        .input = stream.get(),
-        .output = sink,
-        .errors = sink,
-        .timeout = std::chrono::seconds(script.seconds),
-        .leave_running = true};
+    Command command{.arguments = {"sh", "-c",
+                                  fmt::format("exec 2>&1; cd {} || exit; {}",
+                                              shell_quote(workplace.folder()), script.text),
+                                  "sh"},
+                    .folder = "/",
+                    .input = stream.get(),
+                    .output = sink,
+                    .errors = sink,
+                    .timeout = std::chrono::seconds(script.seconds),
+                    .leave_running = true};
     std::ranges::copy(script.arguments, std::back_inserter(command.arguments));
     const Ending ending = TRY(workplace.run(std::move(command), stop));
 

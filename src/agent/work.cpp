@@ -33,7 +33,8 @@ Result<> engage(const Machine& machine, const ReadyAgent& agent, const Assignmen
 }  // namespace
 
 std::string prompt_for(const Agent& agent, const std::string& prompt) {
-  return agent.instructions.empty() ? prompt : fmt::format("{}\n\n{}\n", trim(prompt), agent.instructions);
+  return agent.instructions.empty() ? prompt
+                                    : fmt::format("{}\n\n{}\n", trim(prompt), agent.instructions);
 }
 
 Result<> work_on(const Machine& machine, const ReadyAgent& agent, const Assignment& assignment,

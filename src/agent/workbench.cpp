@@ -81,7 +81,7 @@ Result<std::string> Workbench::changes() const {
   const std::string text = TRY(run(R"(mkdir /tmp/sides && cd /tmp/sides || exit
       ln -s /proctor/checkpoints/0 before; ln -s "$1" after
       diff -ruN --no-dereference -x .git -x __pycache__ before/ after/ 2>&1 | head -c 1M)",
-environment_.workspace));
+                                   environment_.workspace));
   return abridge(text, 64 * kibibyte);
 }
 
@@ -95,8 +95,8 @@ Result<std::string> Workbench::run(std::string_view script, const std::string& a
     };
   };
   const UniqueFd stream = TRY(memory_file(input));
-  const std::string whole =
-      fmt::format("chmod u+rwx {0}; cd {0} || exit\n{1}", shell_quote(environment_.workspace), script);
+  const std::string whole = fmt::format("chmod u+rwx {0}; cd {0} || exit\n{1}",
+                                        shell_quote(environment_.workspace), script);
   const Ending ending =
       TRY(machine_->run(environment_.spec, {.arguments = {"sh", "-c", whole, "sh", argument},
                                             .environment = environment_.variables,

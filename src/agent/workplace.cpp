@@ -65,7 +65,8 @@ Result<Environment> Workplace::furnish(const Machine& machine, const Assignment&
 
 Result<> Workplace::bring_own_files(const Cancellation& cancellation) {
   if (!agent_->definition.home.empty()) {
-    const Variables& variables = stage_.variables.contains("HOME") ? stage_.variables : sandbox_->variables();
+    const Variables& variables =
+        stage_.variables.contains("HOME") ? stage_.variables : sandbox_->variables();
     TRY(copy_within(home_files_folder, variables.at("HOME"), cancellation));
   }
   if (!is_on_course_ || agent_->overlay.empty()) return {};

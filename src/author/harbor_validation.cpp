@@ -35,8 +35,10 @@ Result<> examine_harbor_task(const Machine& machine, const Task& task, int repea
     if (!miss.empty()) {
       validation.problems.push_back(
           {.kind = proof.passes > 0 ? "flaky" : "solution",
-           .message = fmt::format("{} passes {} of {} times: {}", proof.name, proof.passes, proof.runs, miss),
-           .remedy = "make tests/test.sh write 1 for right work and 0 for any other, on every run"});
+           .message = fmt::format("{} passes {} of {} times: {}", proof.name, proof.passes,
+                                  proof.runs, miss),
+           .remedy =
+               "make tests/test.sh write 1 for right work and 0 for any other, on every run"});
     } else if (!proof.should_pass && proof.passes > 0) {
       validation.problems.push_back({.kind = player == nobody ? "untouched" : "cheat",
                                      .message = proof.name + " earns the full reward",

@@ -2,22 +2,11 @@ proctor_layer(cli ROW 9
   USES base terms task record runner environment model analysis agent report run author release
   mine slurm view formats
   SOURCES
-  attend.cpp attendants.cpp completions.cpp manual_page.cpp usage.cpp
-  command_line.cpp compare.cpp doctor.cpp dry_run.cpp env.cpp flags.cpp
-  executor.cpp run_flags.cpp
-  grade.cpp init.cpp list.cpp output.cpp progress.cpp regrade.cpp
-  report.cpp run.cpp scripted_model.cpp strike.cpp validate.cpp
-  mine.cpp mine_flags.cpp promote.cpp
-  release.cpp review.cpp verify.cpp view.cpp
-  formats.cpp export_workspace.cpp
-  import_harbor.cpp
-
-  export_harbor.cpp
-
-  swebench.cpp
-
-  agentclash.cpp
-)
+  agentclash.cpp attend.cpp attendants.cpp command_line.cpp compare.cpp completions.cpp doctor.cpp
+  dry_run.cpp env.cpp executor.cpp export_harbor.cpp export_workspace.cpp flags.cpp formats.cpp
+  grade.cpp import_harbor.cpp init.cpp list.cpp manual_page.cpp mine.cpp mine_flags.cpp output.cpp
+  progress.cpp promote.cpp regrade.cpp release.cpp report.cpp review.cpp run.cpp run_flags.cpp
+  scripted_model.cpp strike.cpp swebench.cpp usage.cpp validate.cpp verify.cpp view.cpp)
 target_include_directories(proctor_cli SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 
 add_executable(proctor machine.cpp main.cpp)

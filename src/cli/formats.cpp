@@ -9,11 +9,9 @@ Action describe_import(CLI::App& app) {
       {.name = "harbor",
        .summary = "Harbor tasks, SWE-Atlas's among them",
        .describe = describe_import_harbor},
-
       {.name = "swebench",
        .summary = "SWE-bench instances; or predictions, to be graded",
        .describe = describe_import_swebench},
-
       {.name = "agentclash",
        .summary = "A challenge pack, with its validators, judges and scorecard",
        .describe = describe_import_agentclash},
@@ -29,11 +27,9 @@ Action describe_export(CLI::App& app) {
       {.name = "harbor",
        .summary = "A run as a job directory, or tasks as Harbor tasks",
        .describe = describe_export_harbor},
-
       {.name = "swebench",
        .summary = "A run's patches, as SWE-bench predictions",
        .describe = describe_export_swebench},
-
       {.name = "agentclash",
        .summary = "A run's ranking, in AgentClash's JSON",
        .describe = describe_export_agentclash},

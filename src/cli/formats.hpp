@@ -13,14 +13,10 @@ Action describe_export(CLI::App& app);
 Result<Exit> conclude_import(const ImportAccount& account, const Session& session);
 
 Action describe_export_workspace(CLI::App& app);
-
 Action describe_import_harbor(CLI::App& app);
-
 Action describe_export_harbor(CLI::App& app);
-
 Action describe_import_swebench(CLI::App& app);
 Action describe_export_swebench(CLI::App& app);
-
 Action describe_import_agentclash(CLI::App& app);
 Action describe_export_agentclash(CLI::App& app);
 

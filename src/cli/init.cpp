@@ -4,9 +4,9 @@
 #include "author/templates.hpp"
 #include "cli/authoring.hpp"
 #include "cli/output.hpp"
-#include "task/harbor_task.hpp"
 #include "cli/progress.hpp"
 #include "report/columns.hpp"
+#include "task/harbor_task.hpp"
 #include "task/pack.hpp"
 
 namespace proctor::cli {

@@ -5,10 +5,10 @@
 #include "base/files.hpp"
 #include "cli/authoring.hpp"
 #include "cli/output.hpp"
-#include "task/harbor_task.hpp"
 #include "cli/progress.hpp"
 #include "record/strikes.hpp"
 #include "report/columns.hpp"
+#include "task/harbor_task.hpp"
 #include "task/pack.hpp"
 
 namespace proctor::cli {

@@ -19,7 +19,8 @@ struct TextValidator {
   }
   [[nodiscard]] Result<Json> expected_json() const {
     Result<Json> json = parse_json(expected);
-    return json ? json : mistake("text that is not JSON");
+    if (!json) return mistake("text that is not JSON");
+    return json;
   }
 };
 

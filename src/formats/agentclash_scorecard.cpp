@@ -23,7 +23,7 @@ Strings as_globs(const Settings& dimension, const std::string& key, const String
       dimension.reject(key, fmt::format("the pack has no \"{}\"", name), suggest(name, known));
     std::string& glob = globs.emplace_back(name);
     for (const std::string mark : {"\\", "*", "?", "["})
-      glob = replace_all(glob, mark, "\\" + mark);
+      glob = replace_all(glob, mark, fmt::format("\\{}", mark));
   }
   return globs;
 }

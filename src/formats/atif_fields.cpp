@@ -37,8 +37,9 @@ constexpr ValueKind numbers{.description = "a list of numbers",
 constexpr ValueKind ids{.description = "a list of whole numbers",
                         .fits = is_list_of<&Json::is_number_integer>};
 constexpr ValueKind moment{.description = "a time in ISO 8601", .fits = is_iso_time};
-constexpr ValueKind label{.description = "text that is not empty",
-                          .fits = [](const Json& it) { return it.is_string() && it != ""; }};
+constexpr ValueKind label{.description = "text that is not empty", .fits = [](const Json& it) {
+                            return it.is_string() && !it.get_ref<const std::string&>().empty();
+                          }};
 constexpr ValueKind count{.description = "a whole number, zero or more",
                           .fits = [](const Json& it) { return it.is_number_integer() && it >= 0; }};
 constexpr ValueKind amount{.description = "a number, zero or more",

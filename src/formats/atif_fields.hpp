@@ -20,7 +20,7 @@ struct Field {
   int since = 0;  // the minor version that brought it
 };
 
-// Requires: `object` is "trajectory", or is what some field holds.
-std::span<const Field> fields_of(std::string_view object);
+// Requires: `name` is "trajectory", or is what some field holds.
+std::span<const Field> fields_of(std::string_view name);
 
 }  // namespace proctor::atif

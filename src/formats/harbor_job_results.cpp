@@ -82,7 +82,9 @@ Json harbor_rewards(const Trial& trial) {
   const auto deciding = std::ranges::find_if(trial.checks, is_harbors);
   if (deciding == trial.checks.end()) return {{"reward", trial.reason ? 0 : 1}};
   Json rewards = deciding->evidence.verifier.value_or(VerifierRecord()).rewards;
-  if (trial.reason && trial.reason != Reason::checks) std::fill(rewards.begin(), rewards.end(), 0);
+  if (trial.reason && trial.reason != Reason::checks) {
+    for (Json& reward : rewards) reward = 0;
+  }
   return rewards;
 }
 

@@ -104,7 +104,8 @@ Result<std::string> variable_instructions(const EnvironmentSettings& settings) {
   for (auto [name, value] : settings.variables) {
     if ((name + value).find_first_of("\r\n") != std::string::npos || name.contains(' '))
       return cannot_express("a line break in a variable, or a space in its name", "mend " + name);
-    for (const std::string mark : {"\\", "\"", "$"}) value = replace_all(value, mark, "\\" + mark);
+    for (const std::string mark : {"\\", "\"", "$"})
+      value = replace_all(value, mark, fmt::format("\\{}", mark));
     text += fmt::format("ENV {}=\"{}\"\n", name, replace_all(value, "\\${PATH}", "${PATH}"));
   }
   return text;

@@ -109,7 +109,8 @@ std::string import_text(const ImportAccount& account) {
     stricter.emplace_back(task.id, task.conversion.stricter);
     notes.emplace_back(task.id, task.conversion.notes);
     if (!task.refusal) continue;
-    refusals += fmt::format("  {}: {}\n", task.id, replace_all(*task.refusal, "\n", "\n  "));
+    refusals +=
+        fmt::format("  {}: {}\n", task.id, replace_all(task.refusal.value_or(""), "\n", "\n  "));
   }
   for (const auto& [name, total] : totals) text += fmt::format("  {}: {}\n", name, total);
   text += remarks_section("Graded more strictly than the original", stricter);

@@ -187,7 +187,7 @@ class YamlBuilder : public YAML::EventHandler {
     } else if (!parent.key) {
       note_place(mark);
       parent.node.value.push_back(std::move(node.value));
-    } else if (const std::string key = *std::exchange(parent.key, {}); key != "<<") {
+    } else if (const std::string key = std::exchange(parent.key, {}).value_or(""); key != "<<") {
       parent.node.value[key] = std::move(node.value);
     } else {
       parent.merged = node.value.is_array() ? node.value : Json::array({node.value});

@@ -93,8 +93,8 @@ Result<> protect_code(const ReadyTask& ready, Restore restore, const Layer& top,
   }
   paths.resize(std::min(paths.size(), most_read_only_files));
   for (const std::string& path : paths) {
-    spec.mounts.push_back(
-        {.source = top.folder / path, .target = fs::path(ready.workspace.environment.workspace) / path});
+    spec.mounts.push_back({.source = top.folder / path,
+                           .target = fs::path(ready.workspace.environment.workspace) / path});
   }
   return {};
 }

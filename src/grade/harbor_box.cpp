@@ -49,7 +49,9 @@ Result<> stage_scripts(const fs::path& from, const fs::path& to, const std::stri
   const std::optional<std::string> saved = read_untrusted_file(to / entry, 16 * mebibyte);
   if (!saved) return {};
   const std::string_view first_line = std::string_view(*saved).substr(0, saved->find('\n'));
-  if (!saved->starts_with("\x7f""ELF") && (!first_line.starts_with("#!") || first_line.ends_with('\r') || first_line.contains('\0'))) {
+  if (!saved->starts_with("\x7f"
+                          "ELF") &&
+      (!first_line.starts_with("#!") || first_line.ends_with('\r') || first_line.contains('\0'))) {
     TRY(write_file(to / entry, read_text_file(to / entry).value_or(*saved)));
   }
   if (chmod((to / entry).c_str(), 0755) != 0) return errno_failure("write", to / entry);
@@ -84,7 +86,8 @@ Result<std::unique_ptr<LiveSandbox>> HarborBox::start(Environment environment,
   conditions.network_may_change = true;
   auto sandbox = TRY(LiveSandbox::open(*machine_, std::move(environment), conditions));
   TRY(insist(*sandbox,
-             {.script = R"(mkdir -p /logs/agent /logs/artifacts /logs/verifier "$1")", .arguments = {folder_}},
+             {.script = R"(mkdir -p /logs/agent /logs/artifacts /logs/verifier "$1")",
+              .arguments = {folder_}},
              "start the container"));
   if (!system_.entrypoint.empty()) {
     TRY(insist(*sandbox,
@@ -101,9 +104,11 @@ Result<Stage> HarborBox::terms_of(const HarborPhase& phase) const {
   const Account account = TRY(system_.account_of(phase.user));
   Stage stage{.timeout = phase.timeout, .folder = folder_, .persona = account.persona};
   for (const Variables* table : {&account.variables, &settings_->variables, &phase.variables}) {
-    for (const auto& [name, value] : TRY(fill_in_variables(*task_, *table))) stage.variables[name] = value;
+    for (const auto& [name, value] : TRY(fill_in_variables(*task_, *table)))
+      stage.variables[name] = value;
   }
-  stage.persona.views = {{fmt::format("{}/{}", harbor_private_folder, empty_folder), harbor_private_folder}};
+  stage.persona.views = {
+      {fmt::format("{}/{}", harbor_private_folder, empty_folder), harbor_private_folder}};
   return stage;
 }
 
@@ -154,7 +159,8 @@ Result<> HarborBox::insist(LiveSandbox& sandbox, Job job, std::string_view purpo
   std::string how = "it ran past its limit of " + describe_seconds(to_seconds(job.phase.timeout));
   if (ending.status) how = fmt::format("it exited with status {}", *ending.status);
   if (ending.exceeded) how = "it went over its " + settings_->limits.describe(*ending.exceeded);
-  return failure(fmt::format("cannot {}: {}{}{}", purpose, how, said.empty() ? "" : ". Its log ends:\n",
+  return failure(fmt::format("cannot {}: {}{}{}", purpose, how,
+                             said.empty() ? "" : ". Its log ends:\n",
                              last_lines(redacted(said, host_values_of(*task_)), 10)));
 }
 

@@ -38,7 +38,7 @@ class HarborCourse final : public Course {
 
   [[nodiscard]] HarborVerifier verifier_of(std::size_t step) const;
   [[nodiscard]] bool is_over() const;
-  Result<> stage_files() const;
+  [[nodiscard]] Result<> stage_files() const;
   Result<> set_step_up(LiveSandbox& sandbox, const HarborVerifier& verifier) const;
   Result<> take_turn(LiveSandbox& sandbox, Player player, const Sink& output);
   [[nodiscard]] CheckResult all_steps() const;

@@ -88,7 +88,7 @@ Result<Rewards> rewards_after(const HarborVerifier& verifier, const Evidence& ev
     return failure("it ran past its limit of " +
                    describe_seconds(to_seconds(verifier.step.verifier.timeout)));
   }
-  const Rewards rewards = TRY(read_rewards(verifier.private_files / verifier.own / "logs"));
+  Rewards rewards = TRY(read_rewards(verifier.private_files / verifier.own / "logs"));
   const std::optional<Visit> missed =
       is_full(rewards) ? std::nullopt : unreached_host(verifier, visits);
   if (!missed) return rewards;

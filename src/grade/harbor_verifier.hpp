@@ -21,7 +21,9 @@ struct HarborVerifier {
   // Stores the artifacts and the verifier's files. Requires: no sandbox is left.
   [[nodiscard]] Result<> keep_files(Evidence& evidence) const;
 
-  [[nodiscard]] std::string name() const { return step.name.empty() ? "verifier" : "step " + step.name; }
+  [[nodiscard]] std::string name() const {
+    return step.name.empty() ? "verifier" : "step " + step.name;
+  }
 };
 
 }  // namespace proctor

@@ -28,7 +28,8 @@ std::string plain_name(std::string_view name) {
   std::string plain = lower_case(without_quotes(name));
   for (const char* joint : {" > ", " | ", "::", "."}) plain = replace_all(plain, joint, "\n");
   std::ranges::replace(plain, '_', ' ');
-  const auto doubled = std::ranges::unique(plain, [](char a, char b) { return a == ' ' && b == ' '; });
+  const auto doubled =
+      std::ranges::unique(plain, [](char a, char b) { return a == ' ' && b == ' '; });
   plain.erase(doubled.begin(), doubled.end());
   return "\n" + plain;
 }

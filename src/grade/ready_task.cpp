@@ -108,7 +108,8 @@ Result<> vet_task(Task& task, const Scratch& scratch) {
   }
   const TempFolder folder = TRY(scratch.folder());
   if (!task.source.patch.empty()) TRY(read_patch_file(task.source.patch, folder.path()));
-  if (task.needs_patch && task.has_reference && TRY(read_patch_file(task.reference_patch(), folder.path())).empty()) {
+  if (task.needs_patch && task.has_reference &&
+      TRY(read_patch_file(task.reference_patch(), folder.path())).empty()) {
     return bad_input({.file = task.reference_patch()}, "the reference solution is empty",
                      "save a right solution here, as `git diff` writes it");
   }
@@ -145,7 +146,8 @@ Result<ReadyTask> prepare_task(const Machine& machine, const Task& task) {
 Result<ReadyTask> make_ready(const Machine& machine, const Task& task) {
   ReadyTask ready = TRY(prepare_task(machine, task));
   if (task.harbor) {
-    for (const SystemRecipe& recipe : task.harbor->verifier_recipes()) TRY(obtain_system(machine, recipe));
+    for (const SystemRecipe& recipe : task.harbor->verifier_recipes())
+      TRY(obtain_system(machine, recipe));
     return ready;
   }
   fs::path file = task.lock_file();

@@ -12,10 +12,9 @@ namespace {
 constexpr std::size_t most_rewards = 1000;
 
 Failure unreadable_reward(const char* name, std::string_view text, const char* wanted) {
-  return failure(trim(text).empty()
-                     ? fmt::format("{} is empty", name)
-                     : fmt::format("{} holds {}, which is not {}", name,
-                                   json_line(abridge(trim(text), 80)), wanted));
+  return failure(trim(text).empty() ? fmt::format("{} is empty", name)
+                                    : fmt::format("{} holds {}, which is not {}", name,
+                                                  json_line(abridge(trim(text), 80)), wanted));
 }
 
 Result<Rewards> rewards_in_json(std::string_view text) {
@@ -27,7 +26,8 @@ Result<Rewards> rewards_in_json(std::string_view text) {
   }
   Rewards rewards;
   for (const auto& [name, value] : json.items()) {
-    rewards[abridge(name, 200)] = value.is_boolean() ? static_cast<double>(value.get<bool>()) : value.get<double>();
+    rewards[abridge(name, 200)] =
+        value.is_boolean() ? static_cast<double>(value.get<bool>()) : value.get<double>();
   }
   return rewards;
 }
@@ -45,8 +45,10 @@ Result<Rewards> reward_in_text(std::string_view text) {
 }  // namespace
 
 Result<Rewards> read_rewards(const fs::path& folder) {
-  if (const auto text = read_untrusted_file(folder / "reward.json", mebibyte)) return rewards_in_json(*text);
-  if (const auto text = read_untrusted_file(folder / "reward.txt", mebibyte)) return reward_in_text(*text);
+  if (const auto text = read_untrusted_file(folder / "reward.json", mebibyte))
+    return rewards_in_json(*text);
+  if (const auto text = read_untrusted_file(folder / "reward.txt", mebibyte))
+    return reward_in_text(*text);
   return failure("it wrote neither reward.json nor reward.txt in /logs/verifier");
 }
 

@@ -40,7 +40,8 @@ Result<Runner> runner_for(const TestCommand& command) {
   Runner runner{.run = command.run, .report = command.report};
   if (!command.runner.empty()) {
     runner = TRY(load_runner(command.runner, command.place));
-  } else if (const Strings known = command.report.contains(':') ? log_formats() : report_formats(); std::ranges::count(known, command.report) == 0) {
+  } else if (const Strings known = command.report.contains(':') ? log_formats() : report_formats();
+             std::ranges::count(known, command.report) == 0) {
     return bad_input(command.place, fmt::format(R"("report" cannot be "{}")", command.report),
                      suggest(command.report, known));
   }
@@ -49,7 +50,8 @@ Result<Runner> runner_for(const TestCommand& command) {
   return runner;
 }
 
-Result<TestRun> run_tests(const Subject& subject, const Check& check, CheckFiles files, const Strings& paths) {
+Result<TestRun> run_tests(const Subject& subject, const Check& check, CheckFiles files,
+                          const Strings& paths) {
   const TestCommand& tests = *check.tests();
   Runner runner = TRY(runner_for(tests));
   for (const fs::path path : paths) {
@@ -110,10 +112,11 @@ Checked judge_tests(const TestRun& run, const Check& check, const Tallies& expec
   std::int64_t met = wanted;
   for (const auto& [id, count] : lost) met -= count;
 
-  Checked checked{.passed = wanted > 0 && lost.empty() && !run.timed_out(),
-                  .score = met > 0 ? static_cast<double>(met) / static_cast<double>(wanted) : 0,
-                  .broke = run.execution.hung_or_crashed() || (run.results.empty() && run.unlisted.empty()),
-                  .evidence = run.execution.evidence};
+  Checked checked{
+      .passed = wanted > 0 && lost.empty() && !run.timed_out(),
+      .score = met > 0 ? static_cast<double>(met) / static_cast<double>(wanted) : 0,
+      .broke = run.execution.hung_or_crashed() || (run.results.empty() && run.unlisted.empty()),
+      .evidence = run.execution.evidence};
   Evidence& evidence = checked.evidence;
   evidence.expected = wanted;
   evidence.passed = met;

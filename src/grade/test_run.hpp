@@ -13,7 +13,7 @@ Result<Runner> runner_for(const TestCommand& command);
 struct TestRun {
   Execution execution;
   TestResults results;                    // only those that count
-  TestResults unlisted;  // those that the check's list leaves out
+  TestResults unlisted;                   // those that the check's list leaves out
   std::optional<std::string> unreadable;  // why there is no report
 
   [[nodiscard]] Tallies tallies() const;
@@ -22,7 +22,8 @@ struct TestRun {
 };
 
 // `paths` follow the runner's arguments. Requires: the check runs tests.
-Result<TestRun> run_tests(const Subject& subject, const Check& check, CheckFiles files, const Strings& paths = {});
+Result<TestRun> run_tests(const Subject& subject, const Check& check, CheckFiles files,
+                          const Strings& paths = {});
 
 Tallies tally(const TestResults& results);
 

@@ -58,7 +58,9 @@ Result<ControlledRun> run_with_controls(const Subject& subject, const Check& che
     controlled.controls.push_back(
         {.test = control,
          .line = placed->second,
-         .status = take_control_result(control, real_tests, check.tests()->list ? controlled.run.unlisted : controlled.run.results)});
+         .status = take_control_result(
+             control, real_tests,
+             check.tests()->list ? controlled.run.unlisted : controlled.run.results)});
   }
   return controlled;
 }

@@ -24,7 +24,8 @@ Result<Checked> check_verifier(const Subject& subject, const Check& check) {
     command.mounts.push_back(
         {.source = logs / entry.path, .target = "/logs/" + entry.path, .writable = true});
   }
-  for (const auto& [name, value] : how.variables) command.args.push_back(fmt::format("{}={}", name, value));
+  for (const auto& [name, value] : how.variables)
+    command.args.push_back(fmt::format("{}={}", name, value));
   const Execution execution = TRY(execute(subject, check, command));
   Checked checked{.broke = execution.was_stopped(), .evidence = execution.evidence};
   if (checked.broke) {

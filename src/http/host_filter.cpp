@@ -86,7 +86,7 @@ Result<std::vector<Address>> HostFilter::admit(const Url& target) const {
   const auto is_listed = [&](const std::string& host) {
     return policy_.open || std::ranges::any_of(policy_.hosts, [&](const HostRule& rule) {
              return rule.covers(host, target.port) ||
- (rule.host.contains('/') && is_in_range(host, rule.host));
+                    (rule.host.contains('/') && is_in_range(host, rule.host));
            });
   };
   // Before the look-up, which could itself carry a message out.

@@ -98,7 +98,9 @@ ModelCall Gateway::pass_on(const http::Request& request, const http::ResponseHan
   ModelCall call = rate_limits_.outlast(attempt, meter_.anything_served(), cancellation);
   std::optional<double> usd = meter_.settle(screened->model, call);
   // It was we who hung up, so the provider may yet charge for it.
-  if (call.status == 0 && (cancellation.cancelled() || call.seconds >= to_seconds(patience_for_reply))) usd.reset();
+  if (call.status == 0 &&
+      (cancellation.cancelled() || call.seconds >= to_seconds(patience_for_reply)))
+    usd.reset();
   last_call_failed_ = call.fault.has_value();
   if (call.fault) ++faults_;
   if (call.status == 200 && (!call.fault || call.reply.usage)) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <map>
-
 #include <re2/re2.h>
+
+#include <map>
 
 #include "runner/report.hpp"
 

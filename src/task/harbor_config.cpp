@@ -15,7 +15,8 @@ std::string_view without_canary(std::string_view text) {
   for (;;) {
     text = trim(text);
     const std::string line = lower_case(trim(text.substr(0, text.find('\n'))));
-    const bool is_comment = line.starts_with('#') || (line.starts_with("<!--") && line.ends_with("-->"));
+    const bool is_comment =
+        line.starts_with('#') || (line.starts_with("<!--") && line.ends_with("-->"));
     if (!is_comment || !line.contains("canary")) return text;
     text.remove_prefix(line.size());
   }
@@ -74,7 +75,8 @@ class HarborReader {
       tables_.know(table, "steps",
                    {"name", "agent", "verifier", "healthcheck", "artifacts", "min_reward"});
       const std::string name = table.required_text("name");
-      if (!is_plain_relative(name) || name.contains('/') || !names.insert(lower_case(name)).second) {
+      if (!is_plain_relative(name) || name.contains('/') ||
+          !names.insert(lower_case(name)).second) {
         table.reject("name", fmt::format("a step cannot be called \"{}\"", name),
                      "give each step the name of its own folder in steps/");
       }
@@ -102,8 +104,8 @@ class HarborReader {
       tables_.know(verifier, "verifier",
                    {"timeout_sec", "user", "network_mode", "allowed_hosts", "env",
                     "environment_mode", "environment", "collect"});
-      tables_.read_phase(agent, step.agent);
-      tables_.read_phase(verifier, step.verifier);
+      HarborTables::read_phase(agent, step.agent);
+      HarborTables::read_phase(verifier, step.verifier);
       std::ranges::move(tables_.read_collectors(verifier), std::back_inserter(step.collectors));
       std::ranges::move(tables_.read_artifacts(owner), std::back_inserter(step.artifacts));
     }
@@ -128,7 +130,8 @@ class HarborReader {
                         "take out one of the two");
       }
       if (verifier.has("environment")) table = verifier.table("environment");
-      is_separate = verifier.has("environment") || (mode.empty() ? is_separate : mode == "separate");
+      is_separate =
+          verifier.has("environment") || (mode.empty() ? is_separate : mode == "separate");
     }
     if (!is_separate) return;
     HarborEnvironment environment{.recipe = config_.environment.recipe, .network = {.open = true}};
@@ -157,7 +160,8 @@ std::vector<SystemRecipe> HarborConfig::verifier_recipes() const {
 }
 
 bool HarborConfig::has_solution() const {
-  return std::ranges::all_of(steps, [](const HarborStep& step) { return is_file(step.solution()); });
+  return std::ranges::all_of(steps,
+                             [](const HarborStep& step) { return is_file(step.solution()); });
 }
 
 Result<HarborConfig> read_harbor_config(const fs::path& folder) {

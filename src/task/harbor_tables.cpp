@@ -2,6 +2,8 @@
 
 #include <arpa/inet.h>
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "base/files.hpp"
@@ -63,7 +65,7 @@ void read_mebibytes(const Settings& table, const std::string& name,
     char* rest = nullptr;
     const double number = std::strtod(text.c_str(), &rest);
     const double older = units.contains(rest) ? number * units.at(rest) : 0;
-    if (!(older >= 1 && older <= 1e9)) {
+    if (std::isnan(older) || older < 1 || older > 1e9) {
       table.reject(name, fmt::format("\"{}\" is not a size", text), R"(write it like "2G")");
       return;
     }
@@ -110,7 +112,8 @@ void HarborTables::know(const Settings& table, const std::string& label,
 }
 
 void HarborTables::cannot_honour(const std::string& feature) const {
-  if (std::ranges::count(config_->unsupported, feature) == 0) config_->unsupported.push_back(feature);
+  if (std::ranges::count(config_->unsupported, feature) == 0)
+    config_->unsupported.push_back(feature);
 }
 
 void HarborTables::read_recipe(const Settings& table, const fs::path& context,
@@ -139,7 +142,8 @@ void HarborTables::read_recipe(const Settings& table, const fs::path& context,
 
 void HarborTables::note_features(const Settings& table) const {
   if (lower_case(table.text("os", "linux")) != "linux") {
-    cannot_honour(lower_case(table.text("os")) == "windows" ? "Windows" : "the system " + table.text("os"));
+    cannot_honour(lower_case(table.text("os")) == "windows" ? "Windows"
+                                                            : "the system " + table.text("os"));
   }
   if (table.number("gpus", 0) > 0) cannot_honour("GPUs");
   if (table.has("tpu")) cannot_honour("a TPU");
@@ -165,7 +169,7 @@ void HarborTables::read_environment(const Settings& table, const fs::path& conte
   environment.health = read_health(table);
 }
 
-void HarborTables::read_phase(const Settings& table, HarborPhase& phase) const {
+void HarborTables::read_phase(const Settings& table, HarborPhase& phase) {
   phase.timeout = seconds_at(table, "timeout_sec", phase.timeout);
   const Json& user = member(table.values(), "user");
   phase.user = user.is_number_integer() ? user.dump() : table.text("user", phase.user);
@@ -177,7 +181,8 @@ std::optional<HealthCheck> HarborTables::read_health(const Settings& owner) cons
   if (!owner.has("healthcheck")) return std::nullopt;
   const Settings table = owner.table("healthcheck");
   know(table, "healthcheck",
-       {"command", "interval_sec", "timeout_sec", "start_period_sec", "start_interval_sec", "retries"});
+       {"command", "interval_sec", "timeout_sec", "start_period_sec", "start_interval_sec",
+        "retries"});
   using std::chrono::seconds;
   return HealthCheck{.command = table.required_text("command"),
                      .interval = seconds_at(table, "interval_sec", seconds(5)),

@@ -17,7 +17,7 @@ class HarborTables {
   // `context` is the folder that may hold its Dockerfile. What the table leaves out stays as it is.
   void read_environment(const Settings& table, const fs::path& context,
                         HarborEnvironment& environment) const;
-  void read_phase(const Settings& table, HarborPhase& phase) const;
+  static void read_phase(const Settings& table, HarborPhase& phase);
   [[nodiscard]] std::optional<HealthCheck> read_health(const Settings& owner) const;
   [[nodiscard]] std::vector<HarborArtifact> read_artifacts(const Settings& owner) const;
   [[nodiscard]] std::vector<HarborCollector> read_collectors(const Settings& verifier) const;

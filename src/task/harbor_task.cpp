@@ -62,7 +62,8 @@ Result<Task> read_harbor_task(const fs::path& folder, const TomlDocument& docume
             .has_reference = config->has_solution(),
             .harbor = config};
   if (task.id.empty() || printable(task.id) != task.id || task.id.contains('\n')) {
-    return bad_input({.file = folder / "task.toml"}, "the task's name is not one line of plain text",
+    return bad_input({.file = folder / "task.toml"},
+                     "the task's name is not one line of plain text",
                      "give [task] a `name` such as \"org/name\"");
   }
   for (const Json& tag : member(metadata, "tags")) {

@@ -56,14 +56,16 @@ void read_image_source(const Settings& settings, TaskSource& source) {
   source.image = settings.required_text("image");
   source.place = settings.place("image");
   if (source.image.size() > 1 && source.image.ends_with('/')) source.image.pop_back();
-  const bool is_folder_path = source.image.starts_with('/') && is_plain_relative(source.image.substr(1));
+  const bool is_folder_path =
+      source.image.starts_with('/') && is_plain_relative(source.image.substr(1));
   if (source.image != "." && !is_folder_path) {
     settings.reject("image", fmt::format("\"{}\" is not a folder of an image", source.image),
                     R"(write it like "/app", or "." for the image's working directory)");
   }
   for (const std::string key : {"path", "git", "commit"}) {
     if (!settings.has(key)) continue;
-    settings.reject(key, fmt::format("[source] has both `image` and `{}`", key), "keep one of them");
+    settings.reject(key, fmt::format("[source] has both `image` and `{}`", key),
+                    "keep one of them");
   }
 }
 
@@ -203,9 +205,9 @@ Result<> become_variant(Task& task) {
 }  // namespace
 
 Strings task_keys() {
-  return {"format", "id",         "category",  "difficulty", "language",
-          "tags",   "capability", "must_pass", "source",     "environment",
-          "limits", "public",     "patch",     "check",      "origin", "reference"};
+  return {"format",     "id",        "category", "difficulty",  "language", "tags",
+          "capability", "must_pass", "source",   "environment", "limits",   "public",
+          "patch",      "check",     "origin",   "reference"};
 }
 
 Result<Task> read_task(const TaskFiles& files, const Settings& settings) {

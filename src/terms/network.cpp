@@ -49,7 +49,8 @@ bool HostRule::covers(std::string_view name, int wanted_port) const {
 }
 
 std::string HostRule::text() const {
-  const std::string name = host.contains(':') && !host.contains('/') ? fmt::format("[{}]", host) : host;
+  const std::string name =
+      host.contains(':') && !host.contains('/') ? fmt::format("[{}]", host) : host;
   return port ? fmt::format("{}:{}", name, *port) : name;
 }
 

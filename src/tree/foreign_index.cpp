@@ -7,7 +7,8 @@ namespace proctor {
 
 Result<Listing> tracked_in(const fs::path& folder, const fs::path& scratch) {
   Listing tracked;
-  const std::optional<std::string> index = read_untrusted_file(folder / ".git/index", 256 * mebibyte);
+  const std::optional<std::string> index =
+      read_untrusted_file(folder / ".git/index", 256 * mebibyte);
   if (!index) return tracked;
   const Git git = TRY(Git::create(scratch / "index.git"));
   TRY(write_file(git.folder() / "index", *index));

@@ -70,7 +70,8 @@ TEST(Account, PursesSpendFromOneCap) {
 TEST(Dealing, EveryTrialGoesToOneJobAndNoJobIsIdle) {
   for (int count = 1; count <= 40; ++count) {
     std::vector<TrialSlot> trials;
-    for (int replicate = 1; replicate <= count; ++replicate) trials.push_back({.replicate = replicate});
+    for (int replicate = 1; replicate <= count; ++replicate)
+      trials.push_back({.replicate = replicate});
     for (const auto& [most, at_once] : {std::pair(1U, 4U), {7U, 3U}, {8U, 32U}, {1000U, 5U}}) {
       const auto jobs = deal_trials(trials, most, at_once);
       EXPECT_LE(jobs.size(), most);

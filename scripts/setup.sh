@@ -136,6 +136,10 @@ unpack_packages() {
   mv "$target.draft" "$target"
 }
 
+unpack_engines() {
+  unpack_packages engines busybox-static docker.io podman runc tini
+}
+
 install_python_peers() {
   echo "Installing the Python packages that tests/peers/requirements.txt lists, under build/"
   rm -rf "$root/build/python-peers"
@@ -147,15 +151,15 @@ install_python_peers() {
 # build PRESET: prints nothing if all is up to date.
 build() (
   cd "$root" || exit
-  mkdir -p build
-  exec 9>build/lock
-  flock 9
   local folder=build target=all
   case $1 in
     default) target=proctor ;;
     dev) folder=build/dev target=unit_tests ;;
     fuzz) folder=build/fuzz target=fuzzers ;;
   esac
+  mkdir -p "$folder"
+  exec 9>"$folder/lock"
+  flock 9
   if [[ $1 != default || ! -f $folder/build.ninja ]]; then
     cmake --preset "$1" --log-level=WARNING >/dev/null
   fi

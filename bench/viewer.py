@@ -7,11 +7,7 @@ the page cache; the clock starts before `proctor view` does. A median over 2 s f
 """
 
 import contextlib
-import hashlib
-import itertools
-import json
 import os
-import random
 import shutil
 import statistics
 import sys
@@ -23,13 +19,14 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "build/python-peers"))
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
 
+from large_runs import large_run
 from playwright.sync_api import Browser, Page
 
 from eventful import eventful_runs
 from harness import Proctor, write
 from pages import Viewer, chromium
 
-TRIALS, AGENTS = 10_000, 5
+TRIALS = 10_000
 LOG_BYTES = 50_000_000
 REPEATS = 5
 TARGET_SECONDS = 2
@@ -38,34 +35,6 @@ TARGET_SECONDS = 2
 Opener = Callable[[contextlib.ExitStack], str]
 # Uses the page, and names each step as it ends.
 Use = Callable[[Page, str], Iterator[str]]
-
-
-def large_run(small: Path, folder: Path, replicates: int) -> Path:
-    tasks = TRIALS // AGENTS // replicates
-    plan = json.loads((small / "plan.json").read_text())
-    samples = {
-        task["id"]: [
-            (json.loads(record.read_text()), [it for it in record.parent.iterdir() if it != record])
-            for record in sorted(small.glob(f"trials/{task['id']}/*/*/trial.json"))
-        ]
-        for task in plan["tasks"]
-    }
-    originals = list(itertools.islice(itertools.cycle(plan["tasks"]), tasks))
-    agent = plan["agents"][0] | {"replicates": replicates}
-    plan["tasks"] = [task | {"id": f"task-{i}"} for i, task in enumerate(originals)]
-    plan["agents"] = [agent | {"name": f"agent-{i}"} for i in range(AGENTS)]
-    text = json.dumps(plan, indent=2)
-    digest = hashlib.sha256(text.encode()).hexdigest()
-    write(folder, {"plan.json": text, "plan.sha256": f"{digest}  plan.json\n"})
-    draw = random.Random(0)
-    for task, agent, replicate in itertools.product(*map(range, (tasks, AGENTS, replicates))):
-        record, files = draw.choice(samples[originals[task]["id"]])
-        names = {"task": f"task-{task}", "agent": f"agent-{agent}", "replicate": replicate + 1}
-        trial = folder / "trials/{task}/{agent}/{replicate}.1".format(**names)
-        write(trial, {"trial.json": json.dumps(record | names, indent=2)})
-        for file in files:
-            os.link(file, trial / file.name)
-    return folder
 
 
 def run_with_long_log(small: Path, folder: Path) -> Path:
@@ -154,8 +123,8 @@ def main(folder: Path) -> bool:
     proctor = Proctor(folder, folder / "cache")
     proctor.prefix = [Path(it).resolve() for it in sys.argv[1:]] or proctor.prefix
     small, _ = eventful_runs(proctor)
-    large = forms_of(proctor, large_run(small, folder / "large", replicates=4))
-    broad = large_run(small, folder / "broad", replicates=1)
+    large = forms_of(proctor, large_run(small, folder / "large", TRIALS, replicates=4))
+    broad = large_run(small, folder / "broad", TRIALS, replicates=1)
     long = forms_of(proctor, run_with_long_log(small, folder / "long"))
     size = statistics.mean(it.stat().st_size for it in folder.glob("large/*/*/*/*/trial.json"))
     print(f"Records average {size / 1000:.1f} kB. The load is {os.getloadavg()[0]:.1f}.")

@@ -84,7 +84,7 @@ class Engines:
 
 
 @contextlib.contextmanager
-def start_engines():
+def start_engines(storage="vfs"):
     assert os.geteuid() == 0, "the engines need root"
     assert PACKAGES.is_dir(), "./check unpacks the engines"
     namespaces = "--mount --cgroup --net --pid --fork --kill-child --mount-proc"
@@ -92,7 +92,8 @@ def start_engines():
     with tempfile.TemporaryDirectory() as name, child_cgroups() as joining:
         state = Path(name)
         state.chmod(0o755)
-        start = f"{joining}exec unshare {namespaces} bash {script} {PACKAGES} {state} 2>{state}/log"
+        start = f"{joining}exec unshare {namespaces} bash {script} {PACKAGES} {state} {storage}"
+        start += f" 2>{state}/log"
         with subprocess.Popen(["sh", "-c", start], env={"PATH": SEARCH_PATH}) as holder:
             try:
                 wait_until(lambda: (state / "docker.sock").exists() or holder.poll() is not None)

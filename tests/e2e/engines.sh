@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Usage: engines.sh PACKAGES STATE
+# Usage: engines.sh PACKAGES STATE STORAGE_DRIVER
 # Pid 1 of new mount, cgroup and network namespaces, in which Podman and Docker run as if installed.
 # They see no cgroup but the one that this started in, and can change nothing of the host's.
 set -euo pipefail
-packages=$1 state=$2
+packages=$1 state=$2 storage=$3
 
 mapfile -t hierarchies < <(awk '$3 ~ /^cgroup2?$/ { print $2, $3, $4 }' /proc/self/mounts)
 umount --recursive --lazy /sys/fs/cgroup
@@ -31,5 +31,5 @@ echo nobody:200000:65536 | tee /etc/subuid >/etc/subgid
 
 echo '{}' >"$state/daemon.json"
 exec tini -- dockerd --config-file "$state/daemon.json" --data-root "$state/docker" \
-  --host "unix://$state/docker.sock" --storage-driver vfs --bridge=none \
+  --host "unix://$state/docker.sock" --storage-driver "$storage" --bridge=none \
   --iptables=false --ip6tables=false --ip-forward=false --ip-masq=false

@@ -20,7 +20,7 @@ NOT_RUN = {
     "packaging/build": "it compiles; test_install.py runs the rest of it",
     "--executor slurm": "it needs a cluster; test_slurm.py starts one",
     **dict.fromkeys(
-        ["DATASET", "run verified", "run atlas", "run rf"],
+        ["DATASET", "harbor PATH", "run verified", "run atlas", "run rf"],
         "it needs an image, and so an engine; test_harbor.py and test_imported_images.py start one",
     ),
     "sudo apt-get install": "it changes this machine; packaging/prove runs it in another",

@@ -20,7 +20,7 @@ from harness import ROOT, Proctor, make_agent, write
 
 # One in each language. Their checks are all commands, so they have a bare form.
 TASKS = [f"DBG-0{number}" for number in range(1, 7)]
-REPEATS = 7
+REPEATS = 5
 
 PROLOGUE = """set -e
 export PROCTOR_REPORT=/tmp/report PROCTOR_BUILD=/tmp/build PROCTOR_RUNNER=/agent/runner

@@ -32,11 +32,10 @@ class Peers:
 
     def __init__(self, engines: Engines, folder: Path) -> None:
         self.folder = folder
-        plugins = write(folder / "peers-home/.docker/cli-plugins", {})
-        (plugins / "docker-compose").symlink_to(next(PEERS.glob("tools/**/docker-compose")))
+        home = write(folder / "peers-home", {})
         self.enter = [
-            *(engines.enter, "env", "-i", f"HOME={folder}/peers-home", "HARBOR_TELEMETRY=0"),
-            f"PATH={PEERS}/tools/bin:/usr/bin",
+            *(engines.enter, "env", "-i", f"HOME={home}", "HARBOR_TELEMETRY=0"),
+            "PATH=/usr/bin",
             f"DOCKER_HOST=unix://{engines.state}/docker.sock",
         ]
         self.count = 0
@@ -100,7 +99,7 @@ class Peers:
 def against_peers(proctor: Proctor) -> Iterator[Figure]:
     task = trivial_task(proctor.folder / "task")
     runs = trials_in_turn(proctor, task)
-    with start_engines(storage="overlay2") as engines:
+    with start_engines("overlay2", PEERS / "engines") as engines:
         peers = Peers(engines, proctor.folder)
         peers.load_image(system_root(proctor, task))
         others: dict[str, tuple[Callable[[int], float], int]] = {

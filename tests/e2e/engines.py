@@ -84,15 +84,15 @@ class Engines:
 
 
 @contextlib.contextmanager
-def start_engines(storage="vfs"):
+def start_engines(storage="vfs", packages=PACKAGES):
     assert os.geteuid() == 0, "the engines need root"
-    assert PACKAGES.is_dir(), "./check unpacks the engines"
+    assert packages.is_dir(), "./check unpacks the engines"
     namespaces = "--mount --cgroup --net --pid --fork --kill-child --mount-proc"
     script = Path(__file__).with_suffix(".sh")
     with tempfile.TemporaryDirectory() as name, child_cgroups() as joining:
         state = Path(name)
         state.chmod(0o755)
-        start = f"{joining}exec unshare {namespaces} bash {script} {PACKAGES} {state} {storage}"
+        start = f"{joining}exec unshare {namespaces} bash {script} {packages} {state} {storage}"
         start += f" 2>{state}/log"
         with subprocess.Popen(["sh", "-c", start], env={"PATH": SEARCH_PATH}) as holder:
             try:

@@ -89,6 +89,10 @@ Result<> protect_code(const ReadyTask& ready, Restore restore, const Layer& top,
       continue;
     }
     TRY(copy_path(baseline.tree, top.folder, path));
+    // With a newer time, a build would compile it again.
+    std::error_code ignored;
+    fs::last_write_time(top.folder / path, fs::last_write_time(baseline.tree / path, ignored),
+                        ignored);
     paths.push_back(path);
   }
   paths.resize(std::min(paths.size(), most_read_only_files));

@@ -141,13 +141,15 @@ class Bubblewrap final : public Sandbox {
     for (const auto& [path, target] : spec.links) line.add({"--symlink", target, path});
     line.add(spec.system.empty() ? Strings{"--remount-ro", "/", "--chdir", "/", init_path}
                                  : Strings{"--chdir", "/", init_path, "--system", "0"});
-    return launch_session(
-        {.invocation = line.invocation(),
-         .files = line.take_files(),
-         .mounts = std::move(mounts),
-         .limits = spec.limits,
-         .cgroup_of = [&](pid_t pid) { return cgroups_->confine(pid, spec.limits); },
-         .process_count = ProcessCount::own});
+    return launch_session({.invocation = line.invocation(),
+                           .files = line.take_files(),
+                           .mounts = std::move(mounts),
+                           .limits = spec.limits,
+                           .cgroup_of =
+                               [&](pid_t pid, const SelfMover& mover) {
+                                 return cgroups_->confine(pid, spec.limits, mover);
+                               },
+                           .process_count = ProcessCount::own});
   }
 
   // Its changes go to disk, since an installer can write gigabytes.

@@ -208,14 +208,18 @@ CgroupMaker::CgroupMaker() : parent_(Cgroup::of("self")) {
   for (const auto& [controller, folder] : parent_.folders) remove_abandoned_groups(folder);
 }
 
-std::shared_ptr<const Cgroup> CgroupMaker::confine(pid_t process, const Resources& limits) const {
+std::shared_ptr<const Cgroup> CgroupMaker::confine(pid_t process, const Resources& limits,
+                                                   const SelfMover& move_itself) const {
   const std::string name = fmt::format("{}{}.{}", group_prefix, getpid(), random_hex(4));
   Cgroup group{.version = parent_.version};
   std::set<fs::path> made;
   for (const auto& [controller, parent] : parent_.folders) {
     const fs::path folder = parent / name;
     if (mkdir(folder.c_str(), 0755) == 0) made.insert(folder);
-    if (set_limit(group, controller, folder, limits) &&
+    if (!set_limit(group, controller, folder, limits)) continue;
+    // Only version 1 has this file.
+    const Result<UniqueFd> threads = open_file(folder / "tasks", O_WRONLY);
+    if ((threads && move_itself && move_itself(threads->get())) ||
         set_control(folder / "cgroup.procs", process)) {
       group.folders[controller] = folder;
     }

@@ -23,6 +23,10 @@ struct Cgroup {
   [[nodiscard]] std::optional<std::string> breach() const;
 };
 
+// Has a process of one thread write "0" to this file of a cgroup. The kernel can move it that way
+// without stopping every processor, which takes as long as starting the sandbox does.
+using SelfMover = std::function<bool(int descriptor)>;
+
 // Makes groups beneath proctor's own. Safe to use from several threads.
 class CgroupMaker {
  public:
@@ -31,7 +35,8 @@ class CgroupMaker {
 
   // Puts the process in a new group, with as many of the limits as can be set. The group is removed
   // when the result is dropped, by which time its processes must have ended.
-  [[nodiscard]] std::shared_ptr<const Cgroup> confine(pid_t process, const Resources& limits) const;
+  [[nodiscard]] std::shared_ptr<const Cgroup> confine(pid_t process, const Resources& limits,
+                                                      const SelfMover& move_itself = {}) const;
 
  private:
   Cgroup parent_;

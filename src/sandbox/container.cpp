@@ -121,14 +121,15 @@ class Containers final : public Sandbox {
     Invocation invocation = engine_.invocation(std::move(arguments));
     // Podman leaves a file named oom in its folder when a container runs out of memory.
     invocation.folder = scratch_->path();
-    return launch_session(
-        {.invocation = std::move(invocation),
-         .listener = std::move(listener),
-         .mounts = std::move(mounts),
-         .limits = spec.limits,
-         .cgroup_of =
-             [](pid_t pid) { return std::make_shared<Cgroup>(Cgroup::of(std::to_string(pid))); },
-         .clean_up = [this, container] { engine_.remove(container); }});
+    return launch_session({.invocation = std::move(invocation),
+                           .listener = std::move(listener),
+                           .mounts = std::move(mounts),
+                           .limits = spec.limits,
+                           .cgroup_of =
+                               [](pid_t pid, const SelfMover& /*unused*/) {
+                                 return std::make_shared<Cgroup>(Cgroup::of(std::to_string(pid)));
+                               },
+                           .clean_up = [this, container] { engine_.remove(container); }});
   }
 
   // An engine refuses to start a container with a limit for which it has no controller.

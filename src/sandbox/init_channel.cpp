@@ -97,8 +97,14 @@ class InitSession final : public Session {
     ucred maker{};
     socklen_t size = sizeof maker;
     getsockopt(theirs.get(), SOL_SOCKET, SO_PEERCRED, &maker, &size);
+    const SelfMover mover = [this](int file) {
+      return init::send_message(channel_.get(), init::Request{.order = init::Order::join}, {},
+                                {&file, 1}) &&
+             receive("join a cgroup");
+    };
     // An engine in another pid namespace has no id here.
-    const auto cgroup = maker.pid > 0 ? launcher_.cgroup_of(maker.pid) : std::make_shared<Cgroup>();
+    const auto cgroup =
+        maker.pid > 0 ? launcher_.cgroup_of(maker.pid, mover) : std::make_shared<Cgroup>();
     confinement_ =
         plan_confinement(launcher_.limits, launcher_.mounts, cgroup, launcher_.process_count);
     const init::Request request{.order = init::Order::confine, .bounds = confinement_.bounds};

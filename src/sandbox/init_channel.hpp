@@ -13,7 +13,7 @@ struct Launcher {
   MountTable mounts;
   Resources limits;
   // Gives the cgroup of pid 1, from its id on the host. Called only if there are limits.
-  std::function<std::shared_ptr<const Cgroup>(pid_t)> cgroup_of;
+  std::function<std::shared_ptr<const Cgroup>(pid_t, const SelfMover&)> cgroup_of;
   ProcessCount process_count = ProcessCount::shared;
   // Called, if set, when the program had to be killed.
   std::function<void()> clean_up;

@@ -61,6 +61,12 @@ void hand_over_own_socket() {
   if (is_made) close(ends[1]);
 }
 
+void join_cgroup(int threads) {
+  const Reply reply{.error = write(threads, "0", 1) == 1 ? 0 : errno};
+  close(threads);
+  send_message(channel_fd, reply);
+}
+
 class Supervisor {
  public:
   Supervisor(int child_events, bool has_own_system)
@@ -74,6 +80,7 @@ class Supervisor {
       if (request.order == Order::run) run(orders);
       if (request.order == Order::listen) hand_over_listener(request.port);
       if (request.order == Order::identify) hand_over_own_socket();
+      if (request.order == Order::join) join_cgroup(orders.streams.at(0));
       if (request.order == Order::confine) {
         bounds_ = request.bounds;
         watch_.emplace(bounds_, orders.text);

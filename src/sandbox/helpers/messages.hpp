@@ -19,7 +19,7 @@ namespace proctor::init {
 constexpr int channel_fd = 3;
 constexpr std::size_t largest_message = std::size_t{200} * 1024;
 
-enum class Order : std::uint8_t { run, stop, listen, identify, confine };
+enum class Order : std::uint8_t { run, stop, listen, identify, join, confine };
 enum class Breach : std::uint8_t { none, memory, processes, disk };
 
 // The limits that pid 1 is to enforce. Zero is no limit.
@@ -35,6 +35,7 @@ struct Bounds {
 // and the three standard streams come along as descriptors. `stop` has no reply of its own. For
 // `confine`, NUL-ended folders follow: one whose whole file system counts as used, then those to
 // add up.
+// For `join`, a cgroup's list of threads comes along as a descriptor.
 struct Request {
   Order order = Order::stop;
   std::uint16_t port = 0;

@@ -25,8 +25,11 @@ REPEATS = 5
 PROLOGUE = """set -e
 export PROCTOR_REPORT=/tmp/report PROCTOR_BUILD=/tmp/build PROCTOR_RUNNER=/agent/runner
 cp -a . /var/tmp/untouched
+cached() { [ ! -d /deps ] || find /deps -type f | sort; }
+cached >/var/tmp/cached
 restore() {
   find /workspace /tmp ~ -mindepth 1 -delete
+  cached | comm -13 /var/tmp/cached - | xargs -r -d '\\n' rm -f
   cp -a /var/tmp/untouched/. .
   git apply /agent/reference.patch
 }
@@ -69,12 +72,13 @@ def shipped_tasks(proctor: Proctor) -> Iterator[Figure]:
     ratios, details = [], []
     for name in TASKS:
         agent = timing_agent(ROOT / "packs/core" / name, proctor.fresh("agent"))
-        run = proctor.run(f"core/{name}", "-a", agent, "-n", "1", replicates=REPEATS)
-        expect_passes(run.trials, REPEATS)
         graded, bare = [], []
-        for record in run.path.glob("trials/*/*/*/trial.json"):
-            graded.append(json.loads(record.read_text())["seconds"]["grading"])
-            spans = [line.split() for line in record.with_name("agent.stdout.log").open()]
+        # Each is a run of its own, since later replicates would take a task's variants.
+        for _ in range(REPEATS):
+            run = proctor.run(f"core/{name}", "-a", agent)
+            expect_passes(run.trials, 1)
+            graded.append(run.trial["seconds"]["grading"])
+            spans = [line.split() for line in run.output.splitlines()]
             bare.append(sum(float(end) - float(start) for start, end in spans))
         ratios.append(statistics.median(a / b for a, b in zip(graded, bare, strict=True)))
         details.append(f"{name} {ratios[-1]:.2f} of {statistics.median(bare):.2f} s")

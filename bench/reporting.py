@@ -31,7 +31,10 @@ def large_reports(proctor: Proctor) -> Iterator[Figure]:
             peaks.append(used.ru_maxrss * 1024 / 1e6)
             return time.perf_counter() - start
 
-        short, long = side_by_side(1 if flags else 3, functools.partial(seconds_for, few), functools.partial(seconds_for, many)
+        short, long = side_by_side(
+            1 if flags else 3,
+            functools.partial(seconds_for, few),
+            functools.partial(seconds_for, many),
         )
         yield Figure(f"{name} on {MANY:,} trials", max(peaks), "MB", 500, "at its peak")
         detail = f"{long:.1f} s against {short:.2f} s"

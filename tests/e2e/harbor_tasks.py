@@ -17,12 +17,22 @@ SOLVE = "echo hello >greeting"
 GREETED = '[ "$(cat /app/greeting)" = hello ]'
 
 
-def build_base(engines, folder, engine="podman"):
+def write_base(folder):
     (busybox,) = PACKAGES.glob("usr/bin/busybox")
     write(folder, {"Dockerfile": BASE_DOCKERFILE, "busybox": busybox.read_bytes()})
     (folder / "busybox").chmod(0o755)
+
+
+def build_base(engines, folder, engine="podman"):
+    write_base(folder)
     limits = ["--ulimit=nofile=1024:1024", "--ulimit=nproc=4096:4096"] * (engine == "podman")
     engines(engine, "build", "--network=host", *limits, "--tag", BASE, folder)
+
+
+def write_failing_engines(folder):
+    for name in ("podman", "docker"):
+        (write(folder, {name: "#!/bin/sh\nexit 1\n"}) / name).chmod(0o755)
+    return folder
 
 
 def rewarding(condition):

@@ -16,6 +16,8 @@ from harbor_tasks import (
     harbor_task,
     rewarding,
     verifier,
+    write_base,
+    write_failing_engines,
 )
 from harness import (
     FAIL,
@@ -31,6 +33,7 @@ from harness import (
 )
 from hosts import serve
 from test_schemas import check_files
+from users import AS_USER
 
 pytestmark = [pytest.mark.slow, pytest.mark.engines]
 VOID = ("void", "infrastructure")
@@ -385,3 +388,18 @@ run = "touch /etc/anywhere && grep 2 /srv/code/build/value && grep built node_mo
     assert len(git(tree, "rev-list", "--all").split()) == 1
     objects = git(tree, "cat-file", "--batch-all-objects", "--batch")
     assert b"marker-51c2" not in objects
+
+
+def test_an_ordinary_user_needs_an_engine_only_to_build(pair, engines):
+    top, _, user = pair
+    user.prefix = [engines.enter, *AS_USER, top / "proctor"]
+    user.env["PATH"] = f"{engines.state}/bin/rootless:/usr/bin:/usr/sbin"
+    solve = f"{SOLVE}; mkdir /made && httpd -p 80 -h /app"
+    test = '[ -d /made ] && [ "$(wget -Y off -qO- http://localhost/greeting)" = hello ]'
+    task = harbor_task(top / "task", "", solve=solve, test=test)
+    write_base(task / "environment")
+    runs = [user.run(task, "-a", "reference", "cheat", "--sandbox", "podman")]
+    user.prefix.remove(engines.enter)
+    user.env["PATH"] = f"{write_failing_engines(top / 'none')}:/usr/bin"
+    runs.append(user.run(task, "-a", "reference", "cheat"))
+    assert [[verdict(trial) for trial in run.trials] for run in runs] == [[PASS, FAIL]] * 2

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(proctor VERSION 0.1.0 LANGUAGES C CXX)
+project(proctor VERSION 0.2.0 LANGUAGES C CXX)
 
 option(PROCTOR_TESTS "Build the unit tests" OFF)
 option(PROCTOR_UNITY "Compile each layer as one unit, which is much quicker from cold" ON)

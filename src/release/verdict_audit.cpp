@@ -93,9 +93,11 @@ Strings differences_between(const Trial& recorded, const Trial& again) {
   for (const auto& [what, value] : claimed) found.try_emplace(what);
   Strings differences;
   for (const auto& [what, value] : found) {
-    // Older records lack a scope, or some of it.
-    if (claimed[what] == value || (claimed[what].is_null() && what.starts_with("the scope")))
+    // Older records lack a scope or some of it, and count edits where the tests are the work.
+    if (claimed[what] == value || (claimed[what].is_null() && what.starts_with("the scope")) ||
+        (value.is_null() && what == "the scope's `test_files_edited`")) {
       continue;
+    }
     differences.push_back(fmt::format("{} is recorded as {}, and grading it again gives {}", what,
                                       abridge(json_line(claimed[what]), 120),
                                       abridge(json_line(value), 120)));

@@ -15,8 +15,9 @@ namespace {
 
 bool take_on(const Bounds& bounds) {
   if (bounds.refuse_forks) {
-    // Room for pid 1, and for the one too many that shows the limit to be exceeded.
-    const auto most = static_cast<rlim_t>(bounds.processes) + 2;
+    // Room for pid 1, and for enough too many that the excess can still be seen after a shell that
+    // was refused has exited.
+    const auto most = static_cast<rlim_t>(bounds.processes) + 8;
     const rlimit limit{.rlim_cur = most, .rlim_max = most};
     if (setrlimit(RLIMIT_NPROC, &limit) != 0) return false;
   }

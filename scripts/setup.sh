@@ -91,6 +91,10 @@ install_wanted() {
   if apt-cache show libboost1.81-dev >/dev/null 2>&1; then
     wanted=("${wanted[@]/#libboost-dev/libboost1.81-dev}")
   fi
+  # Its default Cargo is too old for the tests. The newer one conflicts with any Rust that is there.
+  if apt-cache show cargo-web >/dev/null 2>&1 && ! command -v rustc >/dev/null; then
+    wanted=("${wanted[@]/#cargo/cargo-web}")
+  fi
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --no-install-recommends --no-remove "${wanted[@]}"
   wanted=()

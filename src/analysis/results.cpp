@@ -289,7 +289,11 @@ Strings differences_between(const PlannedTask& one, const PlannedTask& other) {
 Result<Results> merge_runs(std::vector<LoadedRun> runs) {
   TRY(expect_separate_work(runs));
   // So that the order of arguments cannot choose which trial is replicate 1.
-  std::ranges::stable_sort(runs, {}, [](const LoadedRun& run) { return run.source.plan.created; });
+  // Shards are often planned within one second, and the last digit of a sum depends on its order.
+  std::ranges::stable_sort(runs, {}, [](const LoadedRun& run) {
+    const Plan& plan = run.source.plan;
+    return std::pair(plan.created, plan.shard ? plan.shard->index : 0);
+  });
   Merger merger(runs);
   for (LoadedRun& run : runs) merger.add(std::move(run));
   return std::move(merger).finish();

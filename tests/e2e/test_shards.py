@@ -42,9 +42,7 @@ def test_the_shards_together_give_the_report_of_the_whole(split):
         ["t3"],
     ]
     whole, merged = split.json("report", "whole"), split.json("report", "shards")
-    assert merged == split.json("report", "shards/3", "shards/1", "shards/2") | {
-        key: merged[key] for key in ("runs", "run", "plan_digest", "trials")
-    }
+    assert merged == split.json("report", "shards/3", "shards/1", "shards/2")
     for key in ("leader", "lead", "pairs", "tasks", "trends", "open_trials", "disclosures"):
         assert merged[key] == whole[key]
     assert merged["leader"] == "strong"

@@ -146,7 +146,7 @@ Result<Exit> env_import(const EnvOptions& options, const Session& session) {
   return show_cache_entries(entries, "Imported", session);
 }
 
-Result<Exit> env_list(const EnvOptions& /*options*/, const Session& session) {
+Result<Exit> env_list(const Session& session) {
   return show_cache_entries(TRY(list_cache(TRY(Cache::open()))), "The cache holds", session);
 }
 

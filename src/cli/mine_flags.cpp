@@ -1,7 +1,8 @@
-#include "cli/mine_flags.hpp"
-
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+
+#include "cli/authoring.hpp"
+#include "cli/verb_flags.hpp"
 
 namespace proctor::cli {
 namespace {
@@ -95,9 +96,11 @@ void add_overrides(CLI::App& app, MineRequest& request) {
 
 }  // namespace
 
-void add_mine_flags(CLI::App& app, MineRequest& request) {
+Action describe_mine(CLI::App& app) {
   static const std::map<std::string, TaskKind> kinds{
       {"fix", TaskKind::fix}, {"refactor", TaskKind::refactor}, {"tests", TaskKind::tests}};
+  auto [options, action] = with_options(mine);
+  MineRequest& request = options->request;
   app.add_option("repository", request.repository, "A git repository, a folder in one, or a URL")
       ->required();
   app.add_option("-o,--output", request.pack, "The pack to write, or to go on with")->required();
@@ -114,6 +117,9 @@ void add_mine_flags(CLI::App& app, MineRequest& request) {
   app.option_defaults()->group("In place of a guess");
   add_overrides(app, request);
   app.option_defaults()->group("Options");
+  add_slots(app, options->machine);
+  add_sandbox(app, options->machine);
+  return action;
 }
 
 }  // namespace proctor::cli

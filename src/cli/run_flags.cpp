@@ -1,6 +1,6 @@
-#include "cli/run_flags.hpp"
-
 #include <CLI/CLI.hpp>
+
+#include "cli/verb_flags.hpp"
 
 namespace proctor::cli {
 namespace {
@@ -20,6 +20,28 @@ void add_executor(CLI::App& app, ExecutorChoices& choices) {
   app.add_option("--jobs", choices.most_jobs,
                  "The most jobs in the array, which share the trials (default: 1000)")
       ->check(CLI::Range(1, 1'000'000).description(""));
+}
+
+void add_account(CLI::App& app, fs::path& run, WorkAccount& account) {
+  auto* into =
+      app.add_option("--into", run, "Add the trial to this run of outside work")
+          ->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
+  into->needs(app.add_option("--as", account.agent, "The agent's name in that run")->needs(into));
+  for (CLI::Option* option :
+       {app.add_option("--agent-version", account.version, "The agent's version"),
+        app.add_option("-m,--model", account.model, "The model that it used"),
+        app.add_option("--time", account.time, "How long it worked, as in 12m30s"),
+        add_dollars(app, "--cost", account.usd, "What the work cost, or its share of a fee"),
+        app.add_option("--cost-basis", account.cost_basis,
+                       "metered, reported, subscription, bundled, unverified or unavailable"),
+        app.add_option(
+               "--intervention", account.interventions,
+               "Help that a person gave, as KIND[:TEXT] or edit=TIME[:TEXT]; may be repeated")
+            ->allow_extra_args(false),
+        app.add_option("--provenance", account.provenance,
+                       "operator (the default), vendor-submitted or reproduced")}) {
+    option->needs(into);
+  }
 }
 
 }  // namespace
@@ -69,6 +91,55 @@ Action describe_resume(CLI::App& app) {
   add_sandbox(app, options->machine);
   add_executor(app, options->executor);
   app.add_option("--as-job-of", options->job_of)->group("");
+  return action;
+}
+
+Action describe_attend(CLI::App& app) {
+  auto [options, action] = with_options(attend);
+  app.add_option("task", options->task, "A task folder, or PACK/FOLDER for a shipped one")
+      ->required();
+  app.add_option("-a,--agent", options->agent, "NAME[@VERSION][:MODEL], or a TOML file")
+      ->required();
+  app.add_option("--actions", options->actions, "A file of actions, to play in a person's place");
+  app.add_option("-o,--output", options->output, "The run directory (default: a new one in runs/)");
+  app.add_option("-m,--model", options->choices.model, "The agent's model");
+  app.add_option("--upstream", options->choices.upstream, "The provider's address");
+  add_prices(app, options->prices);
+  add_judge(app, options->judge);
+  add_machine(app, options->machine);
+  return action;
+}
+
+Action describe_grade(CLI::App& app) {
+  auto [options, action] = with_options(grade);
+  OutsideWork& work = options->work;
+  app.add_option("task", options->task, "A task folder, or PACK/FOLDER for a shipped one")
+      ->required();
+  auto* patch = app.add_option("--patch", work.patch, "A patch, as `git diff` writes it");
+  auto* folder = app.add_option("--dir", work.folder, "A changed copy of the workspace");
+  auto* repository = app.add_option("--repo", work.repository, "A git repository");
+  work.revision = "HEAD";
+  app.add_option("--ref", work.revision, "The commit of --repo (default: HEAD)")->needs(repository);
+  app.add_option("--answer", work.answer, "A file that holds the final answer");
+  add_judge(app, work.judge);
+  add_account(app, work.run, work.account);
+  app.add_option("--trajectory", work.trajectory, "What the agent said and did, in ATIF")
+      ->needs("--into");
+  add_machine(app, options->machine);
+  patch->excludes(folder, repository);
+  folder->excludes(repository);
+  return action;
+}
+
+Action describe_regrade(CLI::App& app) {
+  auto [options, action] = with_options(regrade);
+  app.add_option("run", options->run, "A run directory")->required();
+  app.add_option("-o,--output", options->output, "The new run directory")->required();
+  app.add_option("--tasks", options->tasks,
+                 "Where the tasks are now (default: where they came from)");
+  app.add_flag("--stored", options->stored, "Use the run's own copies of the tasks");
+  add_judge(app, options->judge);
+  add_machine(app, options->machine);
   return action;
 }
 

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "base/installation.hpp"
+#include "base/json.hpp"
 #include "cli/output.hpp"
 
 namespace proctor::cli {

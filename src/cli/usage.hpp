@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/json.hpp"
 #include "cli/flags.hpp"
 
 // The command line as plain data, from which the manual page and the completions are written.

@@ -30,6 +30,7 @@ struct MachineChoices {
   [[nodiscard]] bool on_host() const { return environment == "host"; }
 };
 
+MachineOptions machine_options(const MachineChoices& choices);
 Result<std::unique_ptr<Machine>> open_machine(const Session& session,
                                               std::vector<fs::path> private_folders,
                                               const MachineChoices& choices);
@@ -140,6 +141,11 @@ struct StrikeOptions {
   std::string reason;
 };
 
+struct ListOptions {
+  Strings tasks;
+  bool manifest = false;
+};
+
 struct ScriptedModelOptions {
   fs::path script;
   int port = 0;
@@ -154,15 +160,11 @@ Result<Exit> validate(const ValidateOptions& options, const Session& session);
 Result<Exit> env_build(const EnvOptions& options, const Session& session);
 Result<Exit> env_export(const EnvOptions& options, const Session& session);
 Result<Exit> env_import(const EnvOptions& options, const Session& session);
-Result<Exit> env_list(const EnvOptions& options, const Session& session);
+Result<Exit> env_list(const Session& session);
 Result<Exit> env_prune(const EnvOptions& options, const Session& session);
 Result<Exit> report(const ReportOptions& options, const Session& session);
 Result<Exit> compare(const CompareOptions& options, const Session& session);
 Result<Exit> strike(const StrikeOptions& options, const Session& session);
-struct ListOptions {
-  Strings tasks;
-  bool manifest = false;
-};
 Result<Exit> list(const ListOptions& options, const Session& session);
 Result<Exit> doctor(const MachineChoices& choices, const Session& session);
 Result<Exit> scripted_model(const ScriptedModelOptions& options, const Session& session);

@@ -7,8 +7,7 @@ namespace {
 
 Result<Audit> verify_with_progress(const VerifyOptions& options, const Session& session) {
   VerifyRequest request = options.request;
-  request.machine = {.slots = options.machine.slots, .on_progress = Progress::note_on_any};
-  if (!options.machine.sandbox.empty()) request.machine.sandbox = options.machine.sandbox;
+  request.machine = machine_options(options.machine);
   Progress progress;
   return verify_bundle(request, session.cancellation, progress);
 }

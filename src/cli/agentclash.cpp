@@ -71,7 +71,7 @@ Action describe_import_agentclash(CLI::App& app) {
 Action describe_export_agentclash(CLI::App& app) {
   auto [options, action] = with_options(export_agentclash);
   app.add_option("run", options->run, "A run directory")->required();
-  app.add_option("-o,--output", options->output, "A new file (default: stdout)");
+  app.add_option("-o,--output", options->output, "A new file (default: stdout)")->type_name("FILE");
   app.add_option("--scorecard", options->scorecard,
                  "What to score by (default: an imported pack's own, else composite)");
   app.add_option("--sort-by", options->sort_by,

@@ -7,7 +7,9 @@ namespace proctor::cli {
 
 Action describe_validate(CLI::App& app) {
   auto [options, action] = with_options(validate);
-  app.add_option("tasks", options->tasks, tasks_help)->required();
+  app.add_option("tasks", options->tasks,
+                 std::string(tasks_help) + "; or ATIF trajectories, as .json or .jsonl")
+      ->required();
   add_task_globs(app, options->task_globs);
   add_allowed_variables(app, options->allowed_variables);
   app.add_option("--repeat", options->repeats, "Gradings of the reference solution (default: 12)")
@@ -22,7 +24,8 @@ Action describe_init(CLI::App& app) {
   app.add_option("--kind", options->kind,
                  "fix, feature, refactor, tests or question (default: a pack with one of each)")
       ->excludes(app.add_option("--mutants", options->mutants,
-                                "Files of its workspace to propose mutants of"));
+                                "Files of its workspace to propose mutants of")
+                     ->type_name("FILE"));
   app.add_option("--limit", options->limit, "New mutants to write, at most (default: 20)")
       ->check(CLI::Range(1, 10'000).description(""));
   add_machine(app, options->machine);
@@ -36,7 +39,9 @@ Action describe_promote(CLI::App& app) {
   app.add_option("-a,--agent", options->agent, "Its agent, if several failed");
   app.add_option("-r,--replicate", options->replicate,
                  "Its replicate (default: the first that failed)");
-  app.add_option("-o,--output", options->pack, "The pack to add the task to")->required();
+  app.add_option("-o,--output", options->pack, "The pack to add the task to")
+      ->type_name("DIR")
+      ->required();
   app.add_option("--id", options->id, "The task's id there (default: its own)");
   add_machine(app, options->machine);
   return action;

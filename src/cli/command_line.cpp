@@ -25,7 +25,7 @@ constexpr auto verbs = std::to_array<Verb>({
      .describe = describe_attend},
     {.name = "grade", .summary = "Grade work that was done elsewhere", .describe = describe_grade},
     {.name = "import",
-     .summary = "Turn another tool's tasks into a pack",
+     .summary = "Turn another tool's tasks into a pack, or grade its predictions",
      .describe = describe_import},
     {.name = "export",
      .summary = "Write a task or a run's results for another tool, or for an agent elsewhere",
@@ -82,17 +82,21 @@ constexpr auto verbs = std::to_array<Verb>({
      .describe = describe_completions},
 });
 
+Failure misuse_of_verb(const CLI::App& verb, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> given = verb.get_subcommands();
+  Strings words;
+  for (const CLI::App* word : verb.get_subcommands(nullptr)) words.push_back(word->get_name());
+  const std::string cause =
+      words.empty() || !given.empty()
+          ? error.what()
+          : fmt::format("`{}` must be followed by one of: {}", verb.get_name(), join(words, ", "));
+  return bad_input({}, cause,
+                   fmt::format("see `proctor {}{} --help`", verb.get_name(),
+                               given.empty() ? "" : " " + given[0]->get_name()));
+}
+
 Failure usage_error(const CLI::App& app, const CLI::ParseError& error, std::span<char*> arguments) {
-  if (!app.get_subcommands().empty()) {
-    const CLI::App* verb = app.get_subcommands()[0];
-    Strings words;
-    for (const CLI::App* word : verb->get_subcommands(nullptr)) words.push_back(word->get_name());
-    const std::string cause = words.empty() || !verb->get_subcommands().empty()
-                                  ? error.what()
-                                  : fmt::format("`{}` must be followed by one of: {}",
-                                                verb->get_name(), join(words, ", "));
-    return bad_input({}, cause, fmt::format("see `proctor {} --help`", verb->get_name()));
-  }
+  if (!app.get_subcommands().empty()) return misuse_of_verb(*app.get_subcommands()[0], error);
   Strings names;
   for (const Verb& verb : verbs) names.emplace_back(verb.name);
   const std::string word = arguments.size() > 1 ? arguments[1] : "";

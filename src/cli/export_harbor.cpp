@@ -105,7 +105,8 @@ Action describe_export_harbor(CLI::App& app) {
   app.add_option("--image", options->choices.image,
                  "Build the tasks on this image, in place of their own systems");
   add_repeatable(app, "--leave-out", options->choices.leave_out,
-                 "Export tasks without the required checks whose name matches this glob");
+                 "Export tasks without the required checks whose name matches this glob")
+      ->type_name("GLOB");
   app.add_flag("--open-network", options->choices.open_network,
                "Write no network policy, for a Harbor back end that cannot enforce one");
   add_machine(app, options->machine);

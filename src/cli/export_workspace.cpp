@@ -48,8 +48,7 @@ Result<Exit> export_workspace(const WorkspaceExport& options, const Session& ses
 
 Action describe_export_workspace(CLI::App& app) {
   auto [options, action] = with_options(export_workspace);
-  app.add_option("task", options->source, "A task folder, or PACK/FOLDER for a shipped one")
-      ->required();
+  app.add_option("task", options->source, task_help)->required();
   add_new_folder(app, options->output);
   add_machine(app, options->machine);
   return action;

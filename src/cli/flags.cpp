@@ -38,16 +38,17 @@ void add_machine(CLI::App& app, MachineChoices& choices) {
   add_slots(app, choices);
   add_sandbox(app, choices);
   app.add_option("--env", choices.environment,
-                 "host: use this machine's own tools, and not the pinned environment")
+                 "host uses this machine's tools, and not the pinned system (default: pinned)")
       ->check(CLI::IsMember({"host", "pinned"}));
 }
 
 void add_judge(CLI::App& app, fs::path& file) {
-  app.add_option("--judge", file, "A file with a [model] table for each judge of rubrics");
+  app.add_option("--judge", file, "A file with a [model] table for each judge of rubrics")
+      ->type_name("FILE");
 }
 
 void add_prices(CLI::App& app, fs::path& file) {
-  app.add_option("--prices", file, "A TOML file of prices, or LiteLLM's JSON");
+  app.add_option("--prices", file, "A TOML file of prices, or LiteLLM's JSON")->type_name("FILE");
 }
 
 CLI::Option* add_dollars(CLI::App& app, const char* flag, std::optional<double>& usd,
@@ -61,13 +62,13 @@ CLI::Option* add_dollars(CLI::App& app, const char* flag, std::optional<double>&
   return app.add_option(flag, usd, help)->type_name("USD")->check(complaint);
 }
 
-void add_repeatable(CLI::App& app, const char* name, Strings& values, const char* help) {
-  app.add_option(name, values, help)->allow_extra_args(false);
+CLI::Option* add_repeatable(CLI::App& app, const char* name, Strings& values, const char* help) {
+  return app.add_option(name, values, help)->allow_extra_args(false);
 }
 
 void add_task_globs(CLI::App& app, Strings& globs) {
-  app.add_option("-t,--task", globs, "Only the tasks whose id matches this glob")
-      ->allow_extra_args(false);
+  add_repeatable(app, "-t,--task", globs, "Only the tasks whose id matches this glob")
+      ->type_name("GLOB");
 }
 
 void add_allowed_variables(CLI::App& app, Strings& names) {
@@ -78,7 +79,7 @@ void add_allowed_variables(CLI::App& app, Strings& names) {
 }
 
 void add_new_folder(CLI::App& app, fs::path& folder) {
-  app.add_option("-o,--output", folder, "The new folder")->required();
+  app.add_option("-o,--output", folder, "The new folder")->type_name("DIR")->required();
 }
 
 }  // namespace proctor::cli

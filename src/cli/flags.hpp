@@ -20,7 +20,8 @@ struct Verb {
 };
 
 inline constexpr const char* tasks_help =
-    "A task folder, a folder of tasks, or a shipped pack's name";
+    "A task folder, a folder of tasks, or a shipped PACK or PACK/FOLDER";
+inline constexpr const char* task_help = "A task folder, or PACK/FOLDER for a shipped one";
 
 // Binds a verb to options that live as long as its action does.
 template <typename Options>
@@ -39,7 +40,8 @@ void add_judge(CLI::App& app, fs::path& file);
 void add_prices(CLI::App& app, fs::path& file);
 CLI::Option* add_dollars(CLI::App& app, const char* flag, std::optional<double>& usd,
                          const char* help);
-void add_repeatable(CLI::App& app, const char* name, Strings& values, const char* help);
+// A flag that takes one value each time that it is given.
+CLI::Option* add_repeatable(CLI::App& app, const char* name, Strings& values, const char* help);
 void add_task_globs(CLI::App& app, Strings& globs);
 void add_allowed_variables(CLI::App& app, Strings& names);
 void add_new_folder(CLI::App& app, fs::path& folder);

@@ -50,6 +50,7 @@ void add_commit_filters(CLI::App& app, MineRequest& request) {
          "--max-time",
          [&request](const std::string& text) { request.max_time = parse_duration(text); },
          "Begin no commit after this long (default: 10m)")
+      ->type_name("TIME")
       ->check(complaint_about_time);
   app.add_flag("--retry", request.retry, "Try again the commits that were dropped");
 }
@@ -66,7 +67,8 @@ void add_overrides(CLI::App& app, MineRequest& request) {
         ->allow_extra_args(false);
   };
   app.add_option("--config", request.settings,
-                 "A TOML file of these (default: mine.toml in the pack)");
+                 "A TOML file of the settings below (default: mine.toml in the pack)")
+      ->type_name("FILE");
   text("language", "python, javascript, typescript, go, rust, c or cpp");
   text("folder", "The package's folder, where its tests run");
   text("setup", "The command that installs the dependencies");
@@ -88,7 +90,9 @@ void add_overrides(CLI::App& app, MineRequest& request) {
       ->check([](const std::string& pair) {
         return pair.contains('=') ? "" : "write it as NAME=VALUE";
       });
-  text("timeout", "For one run of the tests")->check(complaint_about_time);
+  text("timeout", "The time limit on one run of the tests")
+      ->type_name("TIME")
+      ->check(complaint_about_time);
   app.add_flag_callback(
       "--whole-suite", [&flags] { flags["whole_suite"] = true; },
       "Grade with every test, and not only those near the change");
@@ -103,7 +107,9 @@ Action describe_mine(CLI::App& app) {
   MineRequest& request = options->request;
   app.add_option("repository", request.repository, "A git repository, a folder in one, or a URL")
       ->required();
-  app.add_option("-o,--output", request.pack, "The pack to write, or to go on with")->required();
+  app.add_option("-o,--output", request.pack, "The pack to write, or to go on with")
+      ->type_name("DIR")
+      ->required();
   app.add_option_function<std::string>(
          "--kind", [&request](const std::string& name) { request.kind = kinds.at(name); },
          "The work that the tasks ask for (default: fix)")
@@ -111,7 +117,8 @@ Action describe_mine(CLI::App& app) {
   app.add_option("--issues,--issue", request.issues,
                  "Bug reports for prompts: a folder, a JSON list, or one text for one --commit");
   app.add_option("--model", request.model,
-                 "A file with a [model] table, for a model that writes the other prompts");
+                 "A file with a [model] table, for a model that writes the other prompts")
+      ->type_name("FILE");
   app.option_defaults()->group("Which commits");
   add_commit_filters(app, request);
   app.option_defaults()->group("In place of a guess");

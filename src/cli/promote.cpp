@@ -60,7 +60,8 @@ Result<Validation> validate_promoted(const Promotion& promotion, const PromoteOp
   TRY(vet_task(task, machine->cache().scratch()));
   Progress progress;
   const Activity activity(progress, task.id, "validating");
-  return validate_task(*machine, task, 3);
+  constexpr int gradings_of_the_reference = 3;
+  return validate_task(*machine, task, gradings_of_the_reference);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ Result<> report_with_scorecard(const Results& results, const std::string& format
                                const Sink& sink) {
   if (format != "table" && format != "md" && format != "json") {
     return bad_input({}, "a scorecard cannot be shown as " + format,
-                     "use --format table, md or json");
+                     "use --format table, md, json or html");
   }
   std::vector<fs::path> packs;
   packs.reserve(runs.size());

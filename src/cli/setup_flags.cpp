@@ -26,7 +26,7 @@ Action describe_env_list(CLI::App& /*app*/) { return env_list; }
 Action describe_env_export(CLI::App& app) {
   auto [options, action] = with_options(env_export);
   add_things_to_build(app, *options);
-  app.add_option("-o,--output", options->file, "The new file")->required();
+  app.add_option("-o,--output", options->file, "The new file")->type_name("FILE")->required();
   return action;
 }
 

@@ -130,6 +130,7 @@ Action describe_import_swebench(CLI::App& app) {
                  "Instances or predictions: JSON, JSON Lines or a task repository")
       ->required();
   app.add_option("-o,--output", options->output, "The new pack; for predictions, the run")
+      ->type_name("DIR")
       ->required();
   add_task_globs(app, options->globs);
   add_repeatable(app, "--split", options->splits,
@@ -139,6 +140,7 @@ Action describe_import_swebench(CLI::App& app) {
   auto* tasks =
       app.add_option("--tasks", options->tasks, "Grade predictions on this pack")->excludes(build);
   app.add_option("--as", options->account.agent, "The agent's name (default: model_name_or_path)")
+      ->type_name("NAME")
       ->needs(tasks);
   app.add_option("--provenance", options->account.provenance,
                  "operator (the default), vendor-submitted or reproduced")

@@ -113,6 +113,7 @@ def test_a_malformed_agent(proctor, task, tmp_path, text, line, said):
         ("", "no verb"),
         ("rnu task", 'did you mean "run"?'),
         ("run", "see `proctor run --help`"),
+        ("env build", "see `proctor env build --help`"),
         ("run task --frobnicate", "--frobnicate"),
         ("run task -k 0", "--replicates"),
         ("run absent", 'no task folder or shipped pack called "absent"'),

@@ -4,6 +4,7 @@
 #include "cli/progress.hpp"
 #include "cli/verbs.hpp"
 #include "report/columns.hpp"
+#include "report/formats.hpp"
 #include "report/results.hpp"
 #include "report/verdict_text.hpp"
 #include "run/regrading.hpp"

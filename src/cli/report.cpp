@@ -1,6 +1,7 @@
 #include "cli/output.hpp"
 #include "cli/view.hpp"
 #include "record/shards.hpp"
+#include "report/formats.hpp"
 #include "report/report_page.hpp"
 #include "report/results.hpp"
 #include "report/scoreboard.hpp"

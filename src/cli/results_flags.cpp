@@ -4,7 +4,7 @@
 #include "cli/release.hpp"
 #include "cli/verb_flags.hpp"
 #include "cli/view.hpp"
-#include "report/results.hpp"
+#include "report/formats.hpp"
 
 namespace proctor::cli {
 namespace {

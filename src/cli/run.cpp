@@ -8,6 +8,7 @@
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/verbs.hpp"
+#include "report/formats.hpp"
 #include "report/results.hpp"
 #include "run/scheduler.hpp"
 #include "run/spending.hpp"

@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "release/method_page.hpp"
+#include "report/formats.hpp"
 #include "report/results.hpp"
 #include "report/scoreboard.hpp"
 #include "task/scorecard_reader.hpp"

@@ -1,4 +1,7 @@
+#include "report/formats.hpp"
+
 #include "report/report_page.hpp"
+#include "report/results.hpp"
 #include "report/sheets.hpp"
 
 namespace proctor {

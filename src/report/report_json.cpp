@@ -1,7 +1,7 @@
 #include "analysis/failures.hpp"
 #include "report/disclosures.hpp"
+#include "report/formats.hpp"
 #include "report/metrics_json.hpp"
-#include "report/results.hpp"
 #include "report/sheets.hpp"
 #include "report/statements.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/summary.hpp"
+#include "report/formats.hpp"
 #include "report/page.hpp"
-#include "report/results.hpp"
 
 namespace proctor {
 

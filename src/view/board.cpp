@@ -1,7 +1,7 @@
 #include "view/board.hpp"
 
 #include "analysis/failures.hpp"
-#include "report/results.hpp"
+#include "report/formats.hpp"
 #include "report/scoreboard.hpp"
 #include "report/statements.hpp"
 

@@ -3,7 +3,7 @@
 #include "base/files.hpp"
 #include "base/unicode.hpp"
 #include "record/trajectory.hpp"
-#include "report/results.hpp"
+#include "report/formats.hpp"
 #include "task/contents.hpp"
 #include "view/board.hpp"
 

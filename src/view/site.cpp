@@ -4,7 +4,7 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
-#include "report/results.hpp"
+#include "report/formats.hpp"
 #include "view/feed.hpp"
 #include "view/html.hpp"
 #include "view/live_results.hpp"

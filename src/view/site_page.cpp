@@ -9,7 +9,7 @@
 #include "base/glob.hpp"
 #include "base/unicode.hpp"
 #include "release/secrets.hpp"
-#include "report/results.hpp"
+#include "report/formats.hpp"
 #include "view/board.hpp"
 #include "view/evidence.hpp"
 #include "view/html.hpp"

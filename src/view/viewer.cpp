@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "report/results.hpp"
+#include "report/formats.hpp"
 #include "view/board.hpp"
 #include "view/evidence.hpp"
 #include "view/html.hpp"

@@ -1,4 +1,4 @@
-#include "report/results.hpp"
+#include "report/formats.hpp"
 #include "support.hpp"
 
 namespace proctor {

@@ -39,6 +39,11 @@ bool Withheld::has_any_of(const std::string& task) const {
   return has_whole(task) || std::ranges::count(checks, task) > 0;
 }
 
+std::optional<std::string> Withheld::part_of(const std::string& task) const {
+  if (!has_any_of(task)) return std::nullopt;
+  return has_whole(task) ? "all" : "checks";
+}
+
 std::string listed_name(std::string_view path) {
   return valid_utf8(replace_all(path, "\\", "\\\\"));
 }

@@ -33,6 +33,8 @@ struct Withheld {
 
   [[nodiscard]] bool has_whole(const std::string& task) const;
   [[nodiscard]] bool has_any_of(const std::string& task) const;
+  // "all" or "checks". None if nothing of the task is withheld.
+  [[nodiscard]] std::optional<std::string> part_of(const std::string& task) const;
 };
 
 struct Manifest {

@@ -74,7 +74,6 @@ PageSection task_section(const Plan& plan, const std::string& folder, const With
       .table = {{"Task", "Pack", "Digest", "Environment", "Limits", "Network", "Withheld"}}};
   for (const PlannedTask& task : plan.tasks) {
     const PlannedEnvironment& environment = task.environment;
-    const char* part = withheld.has_whole(task.id) ? "all" : "checks";
     section.table.push_back(
         {task.id, std::string(trim(fmt::format("{} {}", task.pack, task.pack_version))),
          task.digest.substr(0, 12),
@@ -82,7 +81,7 @@ PageSection task_section(const Plan& plan, const std::string& folder, const With
                      environment.digest.value_or("not pinned").substr(0, 12)),
          limits_text(task.limits),
          task.network.is_string() ? task.network.get<std::string>() : json_line(task.network),
-         withheld.has_any_of(task.id) ? part : ""});
+         withheld.part_of(task.id).value_or("")});
   }
   return section;
 }

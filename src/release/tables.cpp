@@ -20,9 +20,7 @@ Json task_manifest(const Results& results, const Withheld& withheld) {
   Json tasks = Json::array();
   for (const PlannedTask& task : results.tasks) {
     Json& row = tasks.emplace_back(task);
-    row["withheld"] = nullptr;
-    if (withheld.has_any_of(task.id))
-      row["withheld"] = withheld.has_whole(task.id) ? "all" : "checks";
+    row["withheld"] = withheld.part_of(task.id);
   }
   return tasks;
 }

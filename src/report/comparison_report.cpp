@@ -76,7 +76,7 @@ PageSection flips_section(const AgentComparison& agent) {
   return section;
 }
 
-PageSection unlike_section(const Comparison& comparison) {
+PageSection disclosures_section(const Comparison& comparison) {
   PageSection section{.title = "Disclosures"};
   for (const Mismatch& task : comparison.changed_tasks) {
     section.lines.push_back(
@@ -135,7 +135,7 @@ Page comparison_page(const Comparison& comparison, bool gate) {
     page.insert(page.end(),
                 {differences_section(agent), spending_section(agent), flips_section(agent)});
   }
-  page.push_back(unlike_section(comparison));
+  page.push_back(disclosures_section(comparison));
   if (gate)
     page.push_back({.title = comparison.objections.empty() ? "Gate passed" : "Gate failed"});
   for (const Objection& objection : comparison.objections) {

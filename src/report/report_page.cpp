@@ -18,9 +18,7 @@ constexpr std::size_t most_tasks_in_grid = 40;
 using Groups = std::map<std::string, Standings>;
 
 PageSection heading(const Results& results) {
-  const std::string packs = packs_of(results.tasks);
-  PageSection section{.title = fmt::format("{}{}", packs.empty() ? "" : packs + ", ",
-                                           counted(results.tasks.size(), "task"))};
+  PageSection section{.title = title_of_tasks(results.tasks)};
   for (const SourceRun& run : results.runs) {
     const Plan& plan = run.plan;
     std::string line =

@@ -9,6 +9,15 @@
 namespace proctor {
 namespace {
 
+// "core 1.0". Empty if the tasks are in no pack.
+std::string packs_of(const std::vector<PlannedTask>& tasks) {
+  std::set<std::string> packs;
+  for (const PlannedTask& task : tasks) {
+    if (!task.pack.empty()) packs.emplace(trim(task.pack + " " + task.pack_version));
+  }
+  return join({packs.begin(), packs.end()}, " and ");
+}
+
 std::string why_no_leader(const Lead& lead) {
   const std::string agents = join(lead.concerned, ", ");
   if (lead.why_none == "tie") return "there is a tie between " + agents;
@@ -28,12 +37,9 @@ std::string resolution_of(const Standings& standings) {
 
 }  // namespace
 
-std::string packs_of(const std::vector<PlannedTask>& tasks) {
-  std::set<std::string> packs;
-  for (const PlannedTask& task : tasks) {
-    if (!task.pack.empty()) packs.emplace(trim(task.pack + " " + task.pack_version));
-  }
-  return join({packs.begin(), packs.end()}, " and ");
+std::string title_of_tasks(const std::vector<PlannedTask>& tasks) {
+  const std::string packs = packs_of(tasks);
+  return (packs.empty() ? "" : packs + ", ") + counted(tasks.size(), "task");
 }
 
 std::string leader_statement(const Results& results, const Standings& standings,

@@ -5,10 +5,11 @@
 // What a report says of its own standing, in sentences.
 namespace proctor {
 
-// "core 1.0", for the packs of these tasks. Empty if they are in none.
-std::string packs_of(const std::vector<PlannedTask>& tasks);
+// "core 1.0, 18 tasks".
+std::string title_of_tasks(const std::vector<PlannedTask>& tasks);
 
-// `group` is empty for the whole of the main table.
+// `group` is empty for the whole of the main table. web/src/overview/Headline.tsx finds the end of
+// the first sentence by the words that start the second.
 std::string leader_statement(const Results& results, const Standings& standings,
                              const std::string& group);
 

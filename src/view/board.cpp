@@ -77,11 +77,6 @@ Json scorecard_json(const Scoreboard& part) {
 
 }  // namespace
 
-std::string title_of_tasks(const std::vector<PlannedTask>& tasks) {
-  const std::string packs = packs_of(tasks);
-  return (packs.empty() ? "" : packs + ", ") + counted(tasks.size(), "task");
-}
-
 Json board_document(const ViewState& state, const Results& results) {
   Json board;
   board["title"] = title_of_tasks(results.tasks);

@@ -5,9 +5,6 @@
 // What the page is told of the results as a whole. web/src/data/types.ts has the shapes.
 namespace proctor {
 
-// "core 1.0, 18 tasks".
-std::string title_of_tasks(const std::vector<PlannedTask>& tasks);
-
 // The report's figures, and a cell for each planned trial. `results` is the state's, with or
 // without the figures on commands.
 Json board_document(const ViewState& state, const Results& results);

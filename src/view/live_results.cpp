@@ -16,8 +16,7 @@ const std::vector<Scoreboard>& ViewState::scoreboards() const {
 }
 
 Json ViewState::withheld_of(std::size_t run, const std::string& task) const {
-  if (!withheld.at(run).has_any_of(task)) return nullptr;
-  return withheld.at(run).has_whole(task) ? "all" : "checks";
+  return withheld.at(run).part_of(task);
 }
 
 std::string trial_id(std::size_t run, const TrialSlot& slot) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/files.hpp"
+#include "report/statements.hpp"
 #include "view/board.hpp"
 #include "view/evidence.hpp"
 #include "view/html.hpp"

@@ -10,6 +10,7 @@
 #include "base/unicode.hpp"
 #include "release/secrets.hpp"
 #include "report/formats.hpp"
+#include "report/statements.hpp"
 #include "view/board.hpp"
 #include "view/evidence.hpp"
 #include "view/html.hpp"

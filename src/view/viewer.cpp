@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "report/formats.hpp"
+#include "report/statements.hpp"
 #include "view/board.hpp"
 #include "view/evidence.hpp"
 #include "view/html.hpp"

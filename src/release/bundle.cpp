@@ -43,7 +43,7 @@ Result<> expect_room(const ReleaseRequest& request) {
 Result<> expect_sound(const RunDirectory& run, bool partial) {
   Audit audit;
   TRY(audit_trials(run, Withheld(), audit));
-  const Strings missing = TRY(missing_trials(run));
+  const Strings missing = missing_trials(run);
   if (!audit.faults.empty()) {
     const Fault& fault = audit.faults.front();
     return bad_input({.file = fault.path}, fault.message, "restore the run from a copy");
@@ -100,6 +100,13 @@ Result<> add_commits(const std::vector<Task>& tasks, const fs::path& bundle, Sec
     TRY(secrets.search(scratch.path() / "tree", pack, SecretSearch::Depth::lookalikes_too));
   }
   return {};
+}
+
+Result<> expect_no_secrets(const SecretSearch& secrets) {
+  return secrets.expect_none_in(
+      "the bundle",
+      "revoke it, and leave its task out with --withhold; or if it only looks like "
+      "one, give its path to --not-secret");
 }
 
 Result<> add_tables(const fs::path& bundle, const Manifest& manifest) {
@@ -162,10 +169,10 @@ Result<Released> write_bundle(const ReleaseRequest& request, const Machine* mach
   SecretSearch secrets(runs, request.not_secret);
   TRY(secrets.search(bundle, "", SecretSearch::Depth::lookalikes_too));
   TRY(add_commits(open_tasks, bundle, secrets, cancellation));
-  TRY(secrets.verdict());
+  TRY(expect_no_secrets(secrets));
   if (machine != nullptr && !gradable_tasks.empty()) {
     TRY(bundle_environments(*machine, std::move(gradable_tasks), bundle, secrets, observer));
-    TRY(secrets.verdict());
+    TRY(expect_no_secrets(secrets));
   }
   TRY(seal(bundle, key, released));
   if (cancellation.cancelled()) return interrupted();

@@ -75,7 +75,7 @@ Result<> audit_strays(const RunDirectory& run, const std::set<fs::path>& read, A
 
 }  // namespace
 
-Result<Strings> missing_trials(const RunDirectory& run) {
+Strings missing_trials(const RunDirectory& run) {
   Strings missing;
   // Outside work is recorded as it is handed in.
   if (run.plan().kind == "outside") return missing;

@@ -9,7 +9,7 @@
 namespace proctor {
 
 // The names of the planned trials that have no record.
-Result<Strings> missing_trials(const RunDirectory& run);
+Strings missing_trials(const RunDirectory& run);
 
 // Each record is of a planned trial, agrees with the plan and with itself, and names its patch.
 Result<> audit_trials(const RunDirectory& run, const Withheld& withheld, Audit& audit);

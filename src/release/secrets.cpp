@@ -154,17 +154,16 @@ Result<> SecretSearch::search(const fs::path& folder, const fs::path& shown_as, 
   });
 }
 
-Result<> SecretSearch::verdict() const {
+Result<> SecretSearch::expect_none_in(std::string_view what, std::string remedy) const {
   if (found_.empty()) return {};
   constexpr std::size_t most_listed = 20;
   Strings listed = found_;
   std::ranges::sort(listed);
   listed.resize(std::min(listed.size(), most_listed));
   return bad_input({},
-                   fmt::format("the bundle would hold a secret, in {}:\n  {}",
+                   fmt::format("{} would hold a secret, in {}:\n  {}", what,
                                counted(found_.size(), "file"), join(listed, "\n  ")),
-                   "revoke it, and leave its task out with --withhold; or if it only looks like "
-                   "one, give its path to --not-secret");
+                   std::move(remedy));
 }
 
 }  // namespace proctor

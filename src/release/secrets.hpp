@@ -18,8 +18,8 @@ class SecretSearch {
 
   // `shown_as` stands for the folder in what is reported.
   Result<> search(const fs::path& folder, const fs::path& shown_as, Depth depth);
-  // Bad input, with each place, if anything was found.
-  [[nodiscard]] Result<> verdict() const;
+  // Bad input, with each place, if anything was found in `what`, such as "the bundle".
+  [[nodiscard]] Result<> expect_none_in(std::string_view what, std::string remedy) const;
 
  private:
   struct Sighting {

@@ -140,7 +140,7 @@ Result<> audit_records(const std::vector<RunDirectory>& runs, const Withheld& wi
       const Result<> bundled = expect_bundled_agent(run, agent);
       if (!bundled) TRY(audit.blame("agent", run.inputs() / "agents", bundled.error()));
     }
-    for (const std::string& name : TRY(missing_trials(run))) {
+    for (const std::string& name : missing_trials(run)) {
       audit.blame("trial", run.path(), fmt::format("the planned trial {} is missing", name));
     }
     TRY(audit_trials(run, withheld, audit));

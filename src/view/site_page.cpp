@@ -7,7 +7,6 @@
 #include "base/archive.hpp"
 #include "base/files.hpp"
 #include "base/glob.hpp"
-#include "base/unicode.hpp"
 #include "release/secrets.hpp"
 #include "report/formats.hpp"
 #include "report/statements.hpp"
@@ -89,10 +88,8 @@ Result<> expect_no_secret(const ViewSource& source, const fs::path& page) {
   SecretSearch secrets(source.runs, {});
   TRY(secrets.search(page, fs::path("results") / page.filename(),
                      SecretSearch::Depth::known_values));
-  const Result<> verdict = secrets.verdict();
-  if (verdict) return {};
-  return bad_input({}, replace_all(verdict.error().cause, "the bundle", "the site"),
-                   "revoke it, and name a release that withholds its task in the run's place");
+  return secrets.expect_none_in(
+      "the site", "revoke it, and name a release that withholds its task in the run's place");
 }
 
 }  // namespace

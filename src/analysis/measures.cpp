@@ -1,8 +1,8 @@
 #include "analysis/measures.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "analysis/statistics.hpp"
 #include "base/glob.hpp"
 
 namespace proctor {
@@ -48,7 +48,7 @@ Measurement mean_check_score(const ScoreTerm& term, const MeasuredWork& work) {
   std::vector<double> scores;
   for (const CheckResult* check : checks_chosen_by(term, work.trial))
     scores.push_back(check->score);
-  return {.value = average_of(scores)};
+  return {.value = mean(scores)};
 }
 
 Measurement every_check_passed(const ScoreTerm& term, const MeasuredWork& work) {
@@ -118,9 +118,9 @@ Measurement judged_score(const ScoreTerm& term, const MeasuredWork& work) {
   std::vector<double> scores;
   scores.reserve(latest.size());
   for (const auto& [reviewer, score] : latest) scores.push_back(score);
-  if (!scores.empty()) return {.value = average_of(scores)};
+  if (!scores.empty()) return {.value = mean(scores)};
   for (const JudgedItem* item : items_chosen_by(term, work.trial)) scores.push_back(item->score);
-  return {.value = scores.empty() ? zero_if_nothing_to_judge(work.trial) : average_of(scores)};
+  return {.value = scores.empty() ? zero_if_nothing_to_judge(work.trial) : mean(scores)};
 }
 
 Measurement every_must_have_met(const ScoreTerm& term, const MeasuredWork& work) {
@@ -169,11 +169,6 @@ std::optional<std::string> forfeit_of(const Strings& conditions, const Trial& tr
     }
   }
   return std::nullopt;
-}
-
-std::optional<double> average_of(const std::vector<double>& values) {
-  if (values.empty()) return std::nullopt;
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 }  // namespace proctor

@@ -22,7 +22,4 @@ Measurement measure(const ScoreTerm& term, const MeasuredWork& work);
 // The first of the conditions that holds of the trial.
 std::optional<std::string> forfeit_of(const Strings& conditions, const Trial& trial);
 
-// None of nothing.
-std::optional<double> average_of(const std::vector<double>& values);
-
 }  // namespace proctor

@@ -15,7 +15,7 @@ std::vector<double> values_of(const Rows& rows, Function value_of) {
   return values;
 }
 
-bool would_pass_unaided(const Trial& trial) {
+bool passed_with_help(const Trial& trial) {
   const auto holds = [](const CheckResult& check) { return check.passed || !check.required; };
   return trial.reason == Reason::intervention && !trial.checks.empty() &&
          std::ranges::all_of(trial.checks, holds) &&
@@ -25,7 +25,7 @@ bool would_pass_unaided(const Trial& trial) {
 void count_outcome(const Trial& trial, Metrics& metrics) {
   const Outcome outcome = trial.outcome();
   metrics.passes.add(outcome == Outcome::pass);
-  if (outcome == Outcome::pass || would_pass_unaided(trial)) ++metrics.succeeded;
+  if (outcome == Outcome::pass || passed_with_help(trial)) ++metrics.succeeded;
   if (outcome == Outcome::fail) ++metrics.failed;
   if (outcome != Outcome::incomplete) return;
   ++metrics.incomplete;

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include <fmt/format.h>
 
 #include "analysis/measures.hpp"
+#include "analysis/statistics.hpp"
 
 namespace proctor {
 namespace {
@@ -80,7 +80,7 @@ Figures mean_figures(const std::vector<Figures>& all) {
     for (const auto& [name, value] : figures) values[name].push_back(value);
   }
   Figures means;
-  for (const auto& [name, list] : values) means[name] = average_of(list).value_or(0);
+  for (const auto& [name, list] : values) means[name] = mean(list).value_or(0);
   return means;
 }
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/measures.hpp"
+#include "analysis/statistics.hpp"
 #include "formats/agentclash_scorecard.hpp"
 #include "formats/derived_uuid.hpp"
 
@@ -56,8 +56,8 @@ void add_dimensions(const Scorecard& card, Lane& lane) {
     if (lane.scores.contains(name))
       lane.item[name + "_score"] = known.emplace_back(lane.scores[name]);
   }
-  if (const auto mean = average_of(known))
-    lane.item["composite_score"] = lane.scores["composite"] = to_nine_places(*mean);
+  if (const auto average = mean(known))
+    lane.item["composite_score"] = lane.scores["composite"] = to_nine_places(*average);
 }
 
 void add_trials(const Scoreboard& board, Lane& lane) {

@@ -1,4 +1,5 @@
 #include "analysis/failures.hpp"
+#include "analysis/trends.hpp"
 #include "report/disclosures.hpp"
 #include "report/formats.hpp"
 #include "report/metrics_json.hpp"

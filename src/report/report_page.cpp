@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/failures.hpp"
+#include "analysis/trends.hpp"
 #include "report/disclosures.hpp"
 #include "report/figures.hpp"
 #include "report/statements.hpp"

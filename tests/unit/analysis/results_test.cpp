@@ -1,6 +1,7 @@
 #include "analysis/comparison.hpp"
 #include "analysis/failures.hpp"
 #include "analysis/summary.hpp"
+#include "analysis/trends.hpp"
 #include "support.hpp"
 
 namespace proctor {

@@ -11,9 +11,6 @@ export interface Passes {
 
 export interface Usage {
   calls: number;
-  input: number;
-  cache_read: number;
-  cache_write: number;
   output: number;
 }
 
@@ -148,12 +145,10 @@ export type Trends = Record<string, TrendPoint[]>;
 
 export interface Report {
   runs: Run[];
-  open_trials: number;
   agents: Agent[];
   vendor_submitted: Agent[];
   attended: Agent[];
   pairs: Pair[];
-  leader: string | null;
   lead: Lead;
   by: Record<string, Record<string, Group>>;
   tasks: Task[];

@@ -3,7 +3,7 @@ import { useReportWithCommands } from "../data/hooks";
 import type { Agent } from "../data/report";
 import type { Board } from "../data/types";
 import { amount, capitalised, percent } from "../format";
-import { Meter } from "../parts/Bars";
+import { Meter, ZeroGauge } from "../parts/Bars";
 import { Pending } from "../parts/Notice";
 import { Section } from "../parts/Section";
 import { ByAgent, type AgentRow } from "./ByAgent";
@@ -18,12 +18,7 @@ function rowsOf(agents: Agent[]): AgentRow[] {
     title: capitalised(name),
     cell: ({ agent, failures }) => {
       const use = failures.commands[name];
-      if (!use?.commands)
-        return (
-          <span class="gauge quiet">
-            <span>0</span>
-          </span>
-        );
+      if (!use?.commands) return <ZeroGauge />;
       return (
         <>
           <span class="gauge">

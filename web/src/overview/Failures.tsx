@@ -1,7 +1,7 @@
 import { colourOf } from "../data/agents";
 import type { Agent, Report } from "../data/report";
 import { capitalised, counted, fraction, percent, spaced } from "../format";
-import { Meter } from "../parts/Bars";
+import { Meter, ZeroGauge } from "../parts/Bars";
 import { Empty } from "../parts/Notice";
 import { Section } from "../parts/Section";
 import { link } from "../route";
@@ -15,12 +15,7 @@ function countRows(agents: Agent[], field: "causes" | "integrity_rules"): AgentR
     title: field === "causes" ? capitalised(spaced(name)) : `Integrity: ${spaced(name)}`,
     cell: ({ agent, failures }) => {
       const count = failures[field][name];
-      if (!count)
-        return (
-          <span class="gauge quiet">
-            <span>0</span>
-          </span>
-        );
+      if (!count) return <ZeroGauge />;
       const cause = field === "causes" ? name : "integrity";
       const label = `${agent}, ${spaced(name)}: ${counted(count, "trial")}`;
       return (

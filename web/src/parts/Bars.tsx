@@ -59,3 +59,12 @@ export function Meter({ share, colour }: { share: Figure; colour?: string }) {
     </span>
   );
 }
+
+/** A count of none, in line with the counts that have a meter. */
+export function ZeroGauge() {
+  return (
+    <span class="gauge quiet">
+      <span>0</span>
+    </span>
+  );
+}

@@ -15,7 +15,7 @@ const shapes: Record<Outcome, string> = {
 
 export const outcomes = Object.keys(shapes) as Outcome[];
 
-export function Shape({ outcome }: { outcome: Outcome }) {
+function Shape({ outcome }: { outcome: Outcome }) {
   return (
     <svg class="shape" viewBox="0 0 16 16" aria-hidden="true">
       <path d={shapes[outcome]} />

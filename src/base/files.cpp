@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -108,6 +109,15 @@ Result<UniqueFd> try_lock(const fs::path& path) {
   if (flock(fd.get(), LOCK_EX | LOCK_NB) == 0) return fd;
   if (errno == EWOULDBLOCK) return UniqueFd();
   return errno_failure("lock", path);
+}
+
+Result<UniqueFd> lock_patiently(const fs::path& path, Duration patience) {
+  const Deadline deadline = Clock::now() + patience;
+  for (;;) {
+    UniqueFd lock = TRY(try_lock(path));
+    if (lock || Clock::now() >= deadline) return lock;
+    std::this_thread::sleep_for(Duration(10));
+  }
 }
 
 }  // namespace proctor

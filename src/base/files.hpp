@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/fd.hpp"
+#include "base/time.hpp"
 
 namespace proctor {
 
@@ -39,5 +40,8 @@ Result<> sync_path(const fs::path& path);
 
 // An exclusive lock, held until the descriptor closes or the process dies. Empty if it is taken.
 Result<UniqueFd> try_lock(const fs::path& path);
+// The same, where a refusal goes to the user. A killed holder's lock lives on for a moment in any
+// child that it was starting, so this waits before it believes that the lock is taken.
+Result<UniqueFd> lock_patiently(const fs::path& path, Duration patience = std::chrono::seconds(2));
 
 }  // namespace proctor

@@ -29,7 +29,7 @@ void to_json(Json& json, const DroppedCommit& commit) {
 Result<Ledger> Ledger::open(const fs::path& pack) {
   TRY(ensure_pack(pack, "Tasks mined from a repository's history"));
   TRY(make_folders(pack / ".mine/dropped"));
-  UniqueFd lock = TRY(try_lock(pack / ".mine/lock"));
+  UniqueFd lock = TRY(lock_patiently(pack / ".mine/lock"));
   if (!lock) {
     return bad_input({.file = pack}, "another `mine` is writing to this pack",
                      "wait for it, or give another -o");

@@ -59,7 +59,7 @@ Result<> sync_folder(const fs::path& folder) {
     return true;
   }));
   // A disk takes many flushes at once in little more time than one.
-  const WorkSlots flushes(paths.size() > 32 ? 16 : 1);
+  const WorkSlots flushes(16);
   TRY(flushes.map<bool>(paths.size(), [&paths](std::size_t i) -> Result<bool> {
     TRY(sync_path(paths[i]));
     return true;
@@ -158,7 +158,7 @@ Result<RunDirectory> RunDirectory::open(const fs::path& path) {
 }
 
 Result<UniqueFd> RunDirectory::lock() const {
-  UniqueFd lock = TRY(try_lock(path_ / "lock"));
+  UniqueFd lock = TRY(lock_patiently(path_ / "lock"));
   if (lock) return lock;
   return bad_input({.file = path_}, "another proctor is working on this run",
                    "wait for it to end; `proctor report` shows how far it is");

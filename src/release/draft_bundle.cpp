@@ -11,7 +11,7 @@ Result<DraftBundle> DraftBundle::begin(const fs::path& output) {
   fs::path place = real_path(output);
   place.replace_filename(fmt::format(".{}.draft", place.filename().string()));
   TRY(make_folders(place));
-  UniqueFd lock = TRY(try_lock(place / "lock"));
+  UniqueFd lock = TRY(lock_patiently(place / "lock"));
   if (!lock) {
     return bad_input({.file = output}, "another proctor is writing this bundle",
                      "wait for it, or choose another folder with -o");

@@ -8,7 +8,7 @@ namespace proctor {
 
 std::string_view proctor_version();
 
-// "agents", "packs" or "runners".
+// A folder of share/, such as "agents", "packs" or "runners".
 fs::path shipped_folder(std::string_view kind);
 // The names of the TOML files and packs in that folder, sorted.
 Strings shipped_names(std::string_view kind);

@@ -36,8 +36,7 @@ class CommandLine {
   }
 
   // bubblewrap reads the whole table of mounts for each one that it binds. So where the root will
-  // be read-only, an empty folder is made in it, and a file of /etc is copied. Says whether it did
-  // so.
+  // be read-only, an empty folder is made in it, and a file of /etc is copied. Says if it was.
   bool add_without_mounting(const std::string& target, const MountEntry& entry,
                             const MountTable& mounts) {
     const auto holds_it = [&](const auto& other) {

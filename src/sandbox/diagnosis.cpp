@@ -42,8 +42,7 @@ std::string remedy_for_sandbox_failure(std::string_view cause) {
   if (kernel_setting_is("kernel/apparmor_restrict_unprivileged_userns", "1")) {
     return "AppArmor restricts user namespaces here: load proctor's profile, as docs/install.md "
            "says, or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, or use "
-           "--sandbox "
-           "docker";
+           "--sandbox docker";
   }
   if (kernel_setting_is("kernel/unprivileged_userns_clone", "0")) {
     return "allow user namespaces: sudo sysctl kernel.unprivileged_userns_clone=1";

@@ -112,13 +112,16 @@ Result<Changes> apply_patch(const Baseline& baseline, std::string_view patch,
   changes.rejection = TRY(git_apply_or_explain(git, patch, {"--cached"}));
   if (changes.rejection) return changes;
 
-  changes.files = parse_changed_files(TRY(git.run(
-      {"diff-index", "--cached", "--no-renames", "--raw", "--numstat", "-z", baseline.commit})));
-  std::string written;
-  for (const ChangedFile& file : changes.files) {
-    if (file.change != "deleted") written += file.path + '\0';
-  }
-  TRY(git.run_with_input({"checkout-index", "-z", "--stdin"}, written));
+  const auto list_written_files = [&]() -> Result<std::string> {
+    changes.files = parse_changed_files(TRY(git.run(
+        {"diff-index", "--cached", "--no-renames", "--raw", "--numstat", "-z", baseline.commit})));
+    std::string written;
+    for (const ChangedFile& file : changes.files) {
+      if (file.change != "deleted") written += file.path + '\0';
+    }
+    return written;
+  };
+  TRY(git.run_ahead_of_input({"checkout-index", "-z", "--stdin"}, list_written_files));
   TRY(drop_litter(baseline, changes));
   changes.removed = removed_paths(baseline, changes.files);
   return changes;

@@ -1,5 +1,7 @@
 #include "tree/git.hpp"
 
+#include <thread>
+
 #include <fmt/format.h>
 
 #include "base/files.hpp"
@@ -57,6 +59,23 @@ Result<std::string> Git::run(const Strings& arguments, const Streams& streams) c
 Result<std::string> Git::run_with_input(const Strings& arguments, std::string_view input) const {
   const UniqueFd file = TRY(memory_file(input));
   return run(arguments, {.input = file.get()});
+}
+
+Result<std::string> Git::run_ahead_of_input(
+    const Strings& arguments, const std::function<Result<std::string>()>& make_input) const {
+  Pipe pipe = TRY(make_pipe());
+  Result<std::string> output;
+  std::jthread running([&] {
+    output = run(arguments, {.input = pipe.read_end.get()});
+    // So that the writer ends too, if git stopped early.
+    std::ignore = read_to_end(pipe.read_end.get(), {});
+  });
+  const Result<std::string> input = make_input();
+  const Result<> written = input ? write_all(pipe.write_end.get(), *input) : Failure(input.error());
+  pipe.write_end.reset();
+  running.join();
+  TRY(written);
+  return output;
 }
 
 }  // namespace proctor

@@ -22,6 +22,9 @@ class Git {
                                         const Streams& streams = {}) const;
   [[nodiscard]] Result<std::string> run_with_input(const Strings& arguments,
                                                    std::string_view input) const;
+  // The same, for input that takes time to make. git starts up meanwhile.
+  [[nodiscard]] Result<std::string> run_ahead_of_input(
+      const Strings& arguments, const std::function<Result<std::string>()>& make_input) const;
 
  private:
   Git(fs::path program, fs::path folder)

@@ -34,8 +34,7 @@ struct Bounds {
 // For `run`, NUL-ended texts follow (the views, the folder, the arguments, then the environment),
 // and the three standard streams come along as descriptors. `stop` has no reply of its own. For
 // `confine`, NUL-ended folders follow: one whose whole file system counts as used, then those to
-// add up.
-// For `join`, a cgroup's list of threads comes along as a descriptor.
+// add up. For `join`, a cgroup's list of threads comes along as a descriptor.
 struct Request {
   Order order = Order::stop;
   std::uint16_t port = 0;

@@ -95,6 +95,24 @@ def test_every_verb_is_shown(verbs):
     assert verbs.first_words <= set(re.findall(r"(?:`|proctor )(?!proctor )([a-z-]+)", text))
 
 
+def prose_of(file):
+    return re.sub(r"```.*?```", "", file.read_text(), flags=re.DOTALL)
+
+
+def anchors_in(file):
+    headings = re.findall(r"^#+ (.*)", prose_of(file), flags=re.MULTILINE)
+    return {re.sub(r"[^-\w ]", "", it.lower()).replace(" ", "-") for it in headings}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_link_leads_somewhere(page):
+    file = ROOT / page
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(file)):
+        target = file.parent / path if path else file
+        assert target.exists(), path
+        assert not anchor or anchor in anchors_in(target), f"{path}#{anchor}"
+
+
 @pytest.mark.parametrize(
     ("command", "faults"),
     [

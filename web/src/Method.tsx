@@ -100,15 +100,19 @@ function AgentRow({ agent }: { agent: Agent }) {
   );
 }
 
+const bytes = (count: number) => (count % 2 ** 20 ? size(count) : `${amount(count / 2 ** 20)} MiB`);
+
 function TaskRow({ task, withheld }: { task: Task; withheld?: string }) {
-  const { timeout_seconds, turns, tokens, cost, cpus, memory } = task.limits;
+  const { timeout_seconds, turns, tokens, cost, cpus, memory, processes, disk } = task.limits;
   const limits = [
     duration(timeout_seconds),
     turns && `${turns} turns`,
     tokens && `${amount(tokens)} tokens`,
     cost && dollars(cost),
     cpus && `${cpus} CPU`,
-    memory && (memory % 2 ** 20 ? size(memory) : `${amount(memory / 2 ** 20)} MiB`),
+    memory && bytes(memory),
+    processes && `${processes} processes`,
+    disk && `${bytes(disk)} of disk`,
   ];
   return (
     <tr>

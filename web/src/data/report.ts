@@ -113,7 +113,7 @@ export interface Task {
   tags: string[];
   environment: { system: string; pinned: boolean };
   limits: { timeout_seconds: number } & Record<
-    "turns" | "tokens" | "cost" | "cpus" | "memory",
+    "turns" | "tokens" | "cost" | "cpus" | "memory" | "processes" | "disk",
     Figure
   >;
   network: string | string[];

@@ -6,7 +6,9 @@
 #include "cli/progress.hpp"
 #include "cli/verbs.hpp"
 #include "report/verdict_text.hpp"
+#include "run/planning.hpp"
 #include "run/scheduler.hpp"
+#include "run/stored_inputs.hpp"
 #include "task/harbor_task.hpp"
 
 namespace proctor::cli {

@@ -10,6 +10,7 @@
 #include "environment/system.hpp"
 #include "report/columns.hpp"
 #include "run/provisioning.hpp"
+#include "run/stored_inputs.hpp"
 #include "task/pack.hpp"
 #include "terms/run_marker.hpp"
 

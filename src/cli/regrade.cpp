@@ -7,7 +7,9 @@
 #include "report/formats.hpp"
 #include "report/results.hpp"
 #include "report/verdict_text.hpp"
+#include "run/planning.hpp"
 #include "run/regrading.hpp"
+#include "run/stored_inputs.hpp"
 
 namespace proctor::cli {
 namespace {

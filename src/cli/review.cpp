@@ -9,6 +9,7 @@
 #include "cli/release.hpp"
 #include "record/reviews.hpp"
 #include "record/strikes.hpp"
+#include "run/planning.hpp"
 #include "task/scorecard_reader.hpp"
 
 namespace proctor::cli {

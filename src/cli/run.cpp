@@ -10,8 +10,10 @@
 #include "cli/verbs.hpp"
 #include "report/formats.hpp"
 #include "report/results.hpp"
+#include "run/planning.hpp"
 #include "run/scheduler.hpp"
 #include "run/spending.hpp"
+#include "run/stored_inputs.hpp"
 #include "slurm/job.hpp"
 
 namespace proctor::cli {

@@ -5,6 +5,7 @@
 #include "record/strikes.hpp"
 #include "report/columns.hpp"
 #include "report/verdict_text.hpp"
+#include "run/planning.hpp"
 
 namespace proctor::cli {
 

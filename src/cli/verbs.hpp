@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "run/outside_work.hpp"
-#include "run/planning.hpp"
+#include "run/request.hpp"
 
 namespace proctor::cli {
 

@@ -14,7 +14,7 @@
 #include "release/signature.hpp"
 #include "release/tables.hpp"
 #include "release/withholding.hpp"
-#include "run/planning.hpp"
+#include "run/stored_inputs.hpp"
 #include "tree/baseline.hpp"
 
 namespace proctor {

@@ -6,6 +6,7 @@
 
 #include "agent/definition.hpp"
 #include "base/files.hpp"
+#include "run/stored_inputs.hpp"
 #include "task/contents.hpp"
 #include "task/pack.hpp"
 #include "tree/export.hpp"
@@ -110,7 +111,7 @@ Result<Task> load_bundled_task(const fs::path& bundle, const RunDirectory& run,
 Result<> expect_bundled_agent(const RunDirectory& run, const PlannedAgent& planned) {
   // Neither has a file: a control is built in, and outside work came from no agent of ours.
   if (planned.control || planned.digest.empty()) return {};
-  const fs::path file = run.inputs() / "agents" / file_name_for(planned.name) / "agent.toml";
+  const fs::path file = copied_agent_file(run.inputs(), planned.name);
   const Json settings = TRY(read_toml_file(file)).values;
   TRY(expect_paths_inside(settings, {"/files", "/home", "/workspace", "/model/ca_file"}, file));
   // A run's copy has what it inherited written in.

@@ -13,6 +13,7 @@
 #include "base/glob.hpp"
 #include "base/toml.hpp"
 #include "model/model_settings.hpp"
+#include "run/stored_inputs.hpp"
 
 namespace proctor {
 namespace {
@@ -62,9 +63,9 @@ void add_variables_named_in(const Json& settings, std::set<std::string>& names) 
 
 // No `key_command` is run: the run may be a stranger's.
 std::set<std::string> variables_named_by(const RunDirectory& run) {
-  std::vector<fs::path> files{run.inputs() / "judges/judges.toml"};
+  std::vector<fs::path> files{copied_judges_file(run.inputs())};
   for (const PlannedAgent& agent : run.plan().agents) {
-    files.push_back(run.inputs() / "agents" / file_name_for(agent.name) / "agent.toml");
+    files.push_back(copied_agent_file(run.inputs(), agent.name));
   }
   std::set<std::string> names;
   for (const fs::path& file : files) {

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 
 #include "record/additions.hpp"
-#include "run/planning.hpp"
+#include "run/stored_inputs.hpp"
 #include "terms/run_marker.hpp"
 
 namespace proctor {

@@ -8,6 +8,8 @@
 #include "grade/grade.hpp"
 #include "grade/rubric_check.hpp"
 #include "model/call_log.hpp"
+#include "run/planning.hpp"
+#include "run/stored_inputs.hpp"
 #include "run/trial.hpp"
 #include "task/pack.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/planning.hpp"
+#include "run/lineup.hpp"
 
 namespace proctor {
 

@@ -7,6 +7,7 @@
 
 #include "run/planning.hpp"
 #include "run/scheduler.hpp"
+#include "run/stored_inputs.hpp"
 #include "slurm/account.hpp"
 #include "slurm/commands.hpp"
 #include "slurm/courier.hpp"

@@ -6,6 +6,7 @@
 #include "base/folders.hpp"
 #include "formats/atif.hpp"
 #include "formats/harbor_job_results.hpp"
+#include "formats/output_folder.hpp"
 #include "record/trajectory.hpp"
 #include "report/results.hpp"
 #include "report/verdict_text.hpp"
@@ -101,19 +102,20 @@ Result<ExportedJob> export_harbor_job(const RunDirectory& run, const fs::path& o
   TRY(RunDirectory::expect_free(output));
   const Results results = TRY(read_results(run, Trajectories::skip));
   const fs::path place = real_path(output);
-  TRY(make_folders(place.parent_path()));
-  TempFolder draft = TRY(TempFolder::create(place.parent_path()));
+  OutputFolder folder = TRY(OutputFolder::begin(output));
   ExportedJob job{
       .folder = output, .trials = results.trials.size(), .notes = notes_on_job(results)};
   std::vector<Json> trials;
   for (const TrialResult& row : results.trials) {
     const Json& result = trials.emplace_back(harbor_trial_result(results, row, place));
-    TRY(add_trial_to_job(run, row, result, draft.path() / text_member(result, "trial_name"), job));
+    TRY(add_trial_to_job(run, row, result, folder.draft() / text_member(result, "trial_name"),
+                         job));
   }
-  TRY(write_file(draft.path() / "config.json", json_document(harbor_job_config(results, place))));
-  TRY(write_file(draft.path() / "result.json", json_document(harbor_job_result(results, trials))));
-  if (TRY(draft.move_to(place))) return job;
-  return bad_input({.file = output}, "this folder is no longer empty", "choose another with -o");
+  TRY(write_file(folder.draft() / "config.json", json_document(harbor_job_config(results, place))));
+  TRY(write_file(folder.draft() / "result.json",
+                 json_document(harbor_job_result(results, trials))));
+  TRY(folder.finish());
+  return job;
 }
 
 }  // namespace proctor

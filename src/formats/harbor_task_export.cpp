@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "formats/harbor_task_export_image.hpp"
 #include "formats/harbor_task_export_tests.hpp"
+#include "formats/output_folder.hpp"
 #include "record/run_directory.hpp"
 #include "task/pack.hpp"
 #include "task/prompt.hpp"
@@ -157,13 +158,11 @@ Result<std::vector<ExportedTask>> export_tasks(const Machine& machine,
     return bad_input({.file = output}, "this folder lies among the tasks",
                      "choose one elsewhere with -o");
   }
-  TRY(make_folders(place.parent_path()));
-  TempFolder draft = TRY(TempFolder::create(place.parent_path()));
+  OutputFolder top = TRY(OutputFolder::begin(output));
   std::vector<ExportedTask> account;
   for (const Task& task : tasks) {
     const Activity activity(observer, task.id, "exporting");
-    const fs::path folder =
-        tasks.size() == 1 ? draft.path() : draft.path() / file_name_for(task.id);
+    const fs::path folder = tasks.size() == 1 ? top.draft() : top.draft() / file_name_for(task.id);
     const Result<> written = export_task(machine, task, choices, folder,
                                          account.emplace_back(ExportedTask{.id = task.id}));
     if (written) continue;
@@ -173,8 +172,8 @@ Result<std::vector<ExportedTask>> export_tasks(const Machine& machine,
   }
   const bool has_none =
       std::ranges::all_of(account, [](const auto& task) { return task.refusal.has_value(); });
-  if (has_none || TRY(draft.move_to(place))) return account;
-  return bad_input({.file = output}, "this folder is no longer empty", "choose another with -o");
+  if (!has_none) TRY(top.finish());
+  return account;
 }
 
 }  // namespace proctor::harbor_export

@@ -45,12 +45,11 @@ std::string remarks_section(std::string_view title, const TaskRemarks& remarks) 
 
 Result<ImportedPack> ImportedPack::begin(const fs::path& output) {
   TRY(RunDirectory::expect_free(output));
-  TRY(make_folders(real_path(output).parent_path()));
-  return ImportedPack(output, TRY(TempFolder::create(real_path(output).parent_path())));
+  return ImportedPack(TRY(OutputFolder::begin(output)));
 }
 
 Result<> ImportedPack::add(const std::string& id, const Converter& convert) {
-  const fs::path folder = draft() / file_name_for(id);
+  const fs::path folder = output_.draft() / file_name_for(id);
   if (is_folder(folder)) {
     tasks_.push_back({.id = id, .refusal = "an earlier task has the same id"});
     return {};
@@ -62,7 +61,7 @@ Result<> ImportedPack::add(const std::string& id, const Converter& convert) {
   }
   Error& error = conversion.error();
   if (error.kind != Error::Kind::input) return Failure(std::move(error));
-  if (is_within(error.place.file, draft())) error.place = {};
+  if (is_within(error.place.file, output_.draft())) error.place = {};
   tasks_.push_back({.id = id, .refusal = error.describe()});
   return remove_path(folder);
 }
@@ -71,12 +70,12 @@ Result<ImportAccount> ImportedPack::finish(Json settings) {
   ImportAccount account{.tasks = std::move(tasks_)};
   if (count_imported(account.tasks) == 0) return account;
   settings["format"] = task_format;
-  TRY(write_file(draft() / "pack.toml", readable_toml_text(settings)));
-  account.pack = output_;
+  TRY(write_file(output_.draft() / "pack.toml", readable_toml_text(settings)));
+  account.pack = output_.path();
   // The pack keeps its account, for whoever is given it later.
-  TRY(write_file(draft() / "import.json", json_document(import_json(account)["tasks"])));
-  if (TRY(draft_.move_to(real_path(output_)))) return account;
-  return bad_input({.file = output_}, "this folder is no longer empty", "choose another with -o");
+  TRY(write_file(output_.draft() / "import.json", json_document(import_json(account)["tasks"])));
+  TRY(output_.finish());
+  return account;
 }
 
 Json import_json(const ImportAccount& account) {

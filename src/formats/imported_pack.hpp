@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/json.hpp"
-#include "base/scratch.hpp"
 #include "base/text.hpp"
+#include "formats/output_folder.hpp"
 
 // What every import writes: a pack of native tasks, and an account of each task.
 namespace proctor {
@@ -35,17 +35,13 @@ class ImportedPack {
 
   // A task that proctor cannot read back is refused too.
   Result<> add(const std::string& id, const Converter& convert);
-  // Where files beside the tasks go.
-  [[nodiscard]] const fs::path& draft() const { return draft_.path(); }
   // `settings` become pack.toml.
   Result<ImportAccount> finish(Json settings);
 
  private:
-  ImportedPack(fs::path output, TempFolder draft)
-      : output_(std::move(output)), draft_(std::move(draft)) {}
+  explicit ImportedPack(OutputFolder output) : output_(std::move(output)) {}
 
-  fs::path output_;
-  TempFolder draft_;
+  OutputFolder output_;
   std::vector<ImportedTask> tasks_;
 };
 

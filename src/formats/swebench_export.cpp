@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "base/files.hpp"
-#include "base/scratch.hpp"
 #include "base/unicode.hpp"
+#include "formats/output_folder.hpp"
 #include "record/run_directory.hpp"
 
 namespace proctor {
@@ -75,18 +75,17 @@ Result<SwebenchExport> export_swebench(const fs::path& run, const Strings& agent
                      "finish it with `proctor resume`");
   }
 
-  TRY(make_folders(real_path(output).parent_path()));
-  TempFolder draft = TRY(TempFolder::create(real_path(output).parent_path()));
+  OutputFolder folder = TRY(OutputFolder::begin(output));
   for (const auto& [key, own] : lines) {
     const std::string name = fmt::format("{}.{}.jsonl", file_name_for(key.first), key.second);
-    TRY(write_file(draft.path() / name, join(own, "\n") + "\n"));
+    TRY(write_file(folder.draft() / name, join(own, "\n") + "\n"));
     account.files.push_back({.path = output / name,
                              .agent = key.first,
                              .replicate = key.second,
                              .predictions = own.size()});
   }
-  if (TRY(draft.move_to(real_path(output)))) return account;
-  return bad_input({.file = output}, "this folder is no longer empty", "choose another with -o");
+  TRY(folder.finish());
+  return account;
 }
 
 }  // namespace proctor

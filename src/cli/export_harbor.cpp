@@ -7,6 +7,7 @@
 #include "cli/progress.hpp"
 #include "formats/harbor_job.hpp"
 #include "formats/harbor_task_export.hpp"
+#include "formats/remarks.hpp"
 #include "task/pack.hpp"
 #include "terms/run_marker.hpp"
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
+#include "formats/remarks.hpp"
 #include "record/run_directory.hpp"
 #include "task/pack.hpp"
 #include "task/task_reader.hpp"
@@ -24,24 +25,6 @@ std::size_t count_imported(const std::vector<ImportedTask>& tasks) {
 }
 
 }  // namespace
-
-std::string remarks_section(std::string_view title, const TaskRemarks& remarks) {
-  std::vector<std::pair<std::string, Strings>> ids_by_remark;
-  for (const auto& [id, own] : remarks) {
-    for (const std::string& remark : own) {
-      auto found = std::ranges::find(ids_by_remark, remark, [](const auto& e) { return e.first; });
-      if (found == ids_by_remark.end()) found = ids_by_remark.insert(found, {remark, {}});
-      found->second.push_back(id);
-    }
-  }
-  if (ids_by_remark.empty()) return {};
-  std::string text = fmt::format("\n{}\n", title);
-  for (const auto& [remark, ids] : ids_by_remark) {
-    text += fmt::format("  {}: {}\n",
-                        ids.size() > 3 ? counted(ids.size(), "task") : join(ids, ", "), remark);
-  }
-  return text;
-}
 
 Result<ImportedPack> ImportedPack::begin(const fs::path& output) {
   TRY(RunDirectory::expect_free(output));
@@ -102,19 +85,17 @@ std::string import_text(const ImportAccount& account) {
   std::map<std::string, std::int64_t> totals;
   TaskRemarks stricter;
   TaskRemarks notes;
-  std::string refusals;
+  Refusals refusals;
   for (const ImportedTask& task : account.tasks) {
     for (const auto& [name, count] : task.conversion.counts) totals[name] += count;
     stricter.emplace_back(task.id, task.conversion.stricter);
     notes.emplace_back(task.id, task.conversion.notes);
-    if (!task.refusal) continue;
-    refusals +=
-        fmt::format("  {}: {}\n", task.id, replace_all(task.refusal.value_or(""), "\n", "\n  "));
+    if (task.refusal) refusals.emplace_back(task.id, *task.refusal);
   }
   for (const auto& [name, total] : totals) text += fmt::format("  {}: {}\n", name, total);
   text += remarks_section("Graded more strictly than the original", stricter);
   text += remarks_section("Changed or left out", notes);
-  if (!refusals.empty()) text += "\nRefused\n" + refusals;
+  text += refusals_section("Refused", refusals);
   return printable(text);
 }
 

@@ -45,11 +45,6 @@ class ImportedPack {
   std::vector<ImportedTask> tasks_;
 };
 
-// By the ids of tasks.
-using TaskRemarks = std::vector<std::pair<std::string, Strings>>;
-// What holds for many tasks is said once. Empty if there is nothing to say.
-std::string remarks_section(std::string_view title, const TaskRemarks& remarks);
-
 Json import_json(const ImportAccount& account);
 std::string import_text(const ImportAccount& account);
 

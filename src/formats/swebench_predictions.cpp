@@ -6,6 +6,7 @@
 
 #include "base/digest.hpp"
 #include "base/unicode.hpp"
+#include "formats/remarks.hpp"
 #include "record/run_directory.hpp"
 #include "report/columns.hpp"
 #include "terms/run_marker.hpp"
@@ -199,14 +200,14 @@ std::string predictions_text(const std::vector<GradedPrediction>& graded, std::s
                     std::to_string(counts.submitted), std::to_string(counts.graded),
                     std::to_string(counts.empty)});
   }
-  std::string troubles;
+  Refusals troubles;
   for (const GradedPrediction& prediction : graded) {
     if (!prediction.trouble) continue;
-    troubles +=
-        fmt::format("  {} {} #{}: {}\n", prediction.task, prediction.agent, prediction.replicate,
-                    replace_all(prediction.trouble->describe(), "\n", "\n  "));
+    troubles.emplace_back(
+        fmt::format("{} {} #{}", prediction.task, prediction.agent, prediction.replicate),
+        prediction.trouble->describe());
   }
-  return printable(columns(rows) + (troubles.empty() ? "" : "\nNot graded\n" + troubles));
+  return printable(columns(rows) + refusals_section("Not graded", troubles));
 }
 
 }  // namespace proctor

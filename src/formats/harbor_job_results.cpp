@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/statistics.hpp"
 #include "formats/derived_uuid.hpp"
 
 namespace proctor {
@@ -106,12 +107,8 @@ Json harbor_pass_at_k(const std::map<std::string, std::vector<int>>& rewards) {
     if (!std::has_single_bit(k) && k % 5 != 0) continue;
     double sum = 0;
     for (const auto& [task, each] : rewards) {
-      const auto misses = static_cast<double>(std::ranges::count(each, 0));
-      double all_miss = 1;
-      for (std::size_t drawn = 0; drawn < k; ++drawn)
-        all_miss *= std::max(misses - static_cast<double>(drawn), 0.0) /
-                    static_cast<double>(each.size() - drawn);
-      sum += 1 - all_miss;
+      sum += pass_at_k(static_cast<int>(each.size()), static_cast<int>(std::ranges::count(each, 1)),
+                       static_cast<int>(k));
     }
     rates[std::to_string(k)] = sum / static_cast<double>(rewards.size());
   }

@@ -45,14 +45,18 @@ std::string unused_name(const std::string& wanted, std::set<std::string>& taken)
 Result<Json> convert_atlas_rubric(const fs::path& file, std::string_view kind,
                                   Conversion& conversion) {
   const Json entries = TRY(read_json_file(file));
-  if (!entries.is_array()) return bad_input({.file = file}, "the rubric is not a list", "");
+  if (!entries.is_array())
+    return bad_input({.file = file}, "the rubric is not a list",
+                     "write it as a JSON list of entries");
   Json items = Json::array();
   std::set<std::string> names;
   std::map<std::string, std::string> axes;
   std::string latest_axis;
   for (const Json& entry : entries) {
     const auto [number, text] = split_title(text_member(entry, "title"));
-    if (text.empty()) return bad_input({.file = file}, "an entry has no title", "");
+    if (text.empty())
+      return bad_input({.file = file}, "an entry has no title",
+                       R"(give each entry its statement as "title")");
     const std::string type = annotation(entry, "type");
     if (type == "high level intent") {
       latest_axis = axes[number] = lower_case(text);

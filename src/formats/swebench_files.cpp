@@ -16,12 +16,12 @@ namespace {
 constexpr const char* rows_remedy =
     "give SWE-bench's instances or predictions, as JSON, JSON Lines or a task repository";
 
-Failure refuse_columns(const fs::path& file) {
+Failure refuse_parquet(const fs::path& file) {
   return bad_input(
       {.file = file}, "proctor does not read Parquet",
       fmt::format("convert it to JSON Lines, with the `datasets` package that SWE-bench installs: "
-                  "python3 -c 'import "
-                  "datasets, sys; datasets.Dataset.from_parquet(sys.argv[1]).to_json(sys.argv[2])' "
+                  "python3 -c 'import datasets, sys; "
+                  "datasets.Dataset.from_parquet(sys.argv[1]).to_json(sys.argv[2])' "
                   "{} instances.jsonl",
                   shell_quote(file.string())));
 }
@@ -91,12 +91,12 @@ Result<std::vector<SwebenchRow>> rows_of_folder(const fs::path& folder) {
   if (is_file(folder / "task.yaml")) return std::vector{row_of_task(folder)};
   const fs::path tasks = is_folder(folder / "tasks") ? folder / "tasks" : folder;
   std::vector<SwebenchRow> rows;
-  std::optional<fs::path> columns;
+  std::optional<fs::path> parquet;
   for (const Entry& entry : TRY(list_folder(tasks))) {
     if (is_file(tasks / entry.path / "task.yaml")) rows.push_back(row_of_task(tasks / entry.path));
-    if (entry.path.ends_with(".parquet")) columns = tasks / entry.path;
+    if (entry.path.ends_with(".parquet")) parquet = tasks / entry.path;
   }
-  if (rows.empty() && columns) return refuse_columns(*columns);
+  if (rows.empty() && parquet) return refuse_parquet(*parquet);
   return rows;
 }
 
@@ -117,7 +117,7 @@ Result<> hold_back_unpublished(const fs::path& settings, std::vector<SwebenchRow
 }  // namespace
 
 Result<std::vector<SwebenchRow>> parse_swebench_rows(std::string_view text, const fs::path& file) {
-  if (text.starts_with("PAR1")) return refuse_columns(file);
+  if (text.starts_with("PAR1")) return refuse_parquet(file);
   if (file.extension() == ".jsonl") return rows_of_lines(text, {.file = file});
   Result<Json> document = parse_json(text);
   if (document) return rows_of_document(std::move(*document), {.file = file});
@@ -129,7 +129,7 @@ Result<std::vector<SwebenchRow>> parse_swebench_rows(std::string_view text, cons
 }
 
 Result<std::vector<SwebenchRow>> read_swebench_rows(const fs::path& path, const Strings& splits) {
-  if (path.extension() == ".parquet") return refuse_columns(path);
+  if (path.extension() == ".parquet") return refuse_parquet(path);
   std::vector<SwebenchRow> rows =
       TRY(is_folder(path)
               ? rows_of_folder(path)

@@ -21,11 +21,14 @@ PIP_NO_INDEX=1 bash /tmp/swebench/eval.sh >>"$PROCTOR_REPORT" 2>&1
 cat "$PROCTOR_REPORT"
 )";
 
-Result<> expect_version_5(const SwebenchRow& row) {
+bool has_dockerfile(const SwebenchRow& row) {
+  return !row.folder.empty() && is_file(row.folder / "Dockerfile");
+}
+
+Result<> expect_needed_fields(const SwebenchRow& row) {
   Strings missing;
   for (const char* key : {"image", "eval_script", "log_parser"}) {
-    const bool can_be_built = key == std::string_view("image") &&
-                              is_file(row.folder / "Dockerfile") && !row.folder.empty();
+    const bool can_be_built = key == std::string_view("image") && has_dockerfile(row);
     if (text_member(row.fields, key).empty() && !can_be_built) missing.emplace_back(key);
   }
   if (!missing.empty()) {
@@ -72,10 +75,10 @@ Result<std::string> report_format_of(const SwebenchRow& row) {
         {},
         fmt::format("its log_parser, {}, sees only failures, and proctor needs to see a test pass",
                     parser),
-        "");
+        "grade this instance with SWE-bench");
   }
   return bad_input({}, fmt::format("proctor cannot read the logs of its log_parser, {}", parser),
-                   "");
+                   "grade this instance with SWE-bench");
 }
 
 Result<Strings> listed_tests_of(const SwebenchRow& row, const char* key) {
@@ -130,7 +133,7 @@ Result<Json> environment_of(const SwebenchRow& row, bool build, const fs::path& 
   const std::string image = text_member(row.fields, "image");
   Json environment{{"image", image}};
   if (build || image.empty()) {
-    if (row.folder.empty() || !is_file(row.folder / "Dockerfile")) {
+    if (!has_dockerfile(row)) {
       return bad_input({}, "it has no Dockerfile to build", "leave out --build");
     }
     static const Strings secret{"eval.sh",    "gold.patch",  "hints.md",  "task.yaml",
@@ -189,13 +192,13 @@ Json labels_of(const SwebenchRow& row) {
 
 Result<Conversion> convert_instance(const SwebenchRow& row, bool build, const fs::path& folder) {
   if (row.trouble) return Failure(*row.trouble);
-  TRY(expect_version_5(row));
+  TRY(expect_needed_fields(row));
   const std::string report = TRY(report_format_of(row));
   const Strings fail_to_pass = TRY(listed_tests_of(row, "FAIL_TO_PASS"));
   const Strings pass_to_pass = TRY(listed_tests_of(row, "PASS_TO_PASS"));
   if (fail_to_pass.empty() && pass_to_pass.empty()) {
     return bad_input({}, "FAIL_TO_PASS and PASS_TO_PASS are both empty, so no test could fail it",
-                     "");
+                     "list the tests that a right solution passes");
   }
   Conversion conversion{.counts = {{"FAIL_TO_PASS tests", std::ssize(fail_to_pass)},
                                    {"PASS_TO_PASS tests", std::ssize(pass_to_pass)}}};

@@ -7,6 +7,7 @@
 
 #include "base/files.hpp"
 #include "base/scratch.hpp"
+#include "mine/patterns.hpp"
 #include "tree/git.hpp"
 
 namespace proctor {
@@ -32,6 +33,15 @@ std::string commit_of_side(const FileEdits& edits, FileVersion FileEdit::* side,
 FileEdits undone(FileEdits edits) {
   for (FileEdit& edit : edits) std::swap(edit.before, edit.after);
   return edits;
+}
+
+std::string added_text(const FileEdits& edits) {
+  std::string text;
+  for (const FileEdit& edit : edits) {
+    if (edit.after.text.contains('\0')) continue;
+    text += join(lines_only_in(edit.after.text, edit.before.text), "\n") + "\n";
+  }
+  return text;
 }
 
 Result<std::string> patch_of(const FileEdits& edits, const fs::path& scratch) {

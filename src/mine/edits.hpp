@@ -24,6 +24,9 @@ using FileEdits = std::vector<FileEdit>;
 
 FileEdits undone(FileEdits edits);
 
+// The lines that the edits add, trimmed and joined.
+std::string added_text(const FileEdits& edits);
+
 // As `git diff --binary` writes it. `scratch` is a folder to work in.
 Result<std::string> patch_of(const FileEdits& edits, const fs::path& scratch);
 

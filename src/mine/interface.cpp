@@ -209,15 +209,6 @@ NeededInterface needed_interface(const History& history, const Fix& fix) {
   return InterfaceSearch(history, fix).run();
 }
 
-std::string added_text(const FileEdits& edits) {
-  std::string text;
-  for (const FileEdit& edit : edits) {
-    if (edit.after.text.contains('\0')) continue;
-    text += join(lines_only_in(edit.after.text, edit.before.text), "\n") + "\n";
-  }
-  return text;
-}
-
 std::string hidden_text(const Fix& fix) {
   std::string text;
   for (const FileEdit& edit : fix.tests) {

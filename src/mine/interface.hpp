@@ -14,9 +14,6 @@ struct NeededInterface {
 
 NeededInterface needed_interface(const History& history, const Fix& fix);
 
-// The lines that the edits add, trimmed and joined.
-std::string added_text(const FileEdits& edits);
-
 // All of the hidden tests, without their comments or the code that inline ones live in.
 std::string hidden_text(const Fix& fix);
 

@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "base/toml.hpp"
 #include "task/pack.hpp"
+#include "task/task_reader.hpp"
 
 namespace proctor {
 
@@ -19,7 +20,7 @@ Result<> ensure_pack(const fs::path& folder, const std::string& description) {
     return {};
   }
   return write_file_atomically(folder / "pack.toml",
-                               toml_text({{"format", 1}, {"description", description}}));
+                               toml_text({{"format", task_format}, {"description", description}}));
 }
 
 }  // namespace proctor

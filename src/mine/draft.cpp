@@ -9,6 +9,7 @@
 #include "mine/recipe_parts.hpp"
 #include "mine/restructuring.hpp"
 #include "runner/definition.hpp"
+#include "task/task_reader.hpp"
 
 namespace proctor {
 namespace {
@@ -134,7 +135,7 @@ Result<> TaskDraft::write_settings(const TestRecipe& recipe, const Strings& set_
   Strings tags{"mined"};
   if (!filter.cutoff.empty()) tags.push_back("after-" + filter.cutoff);
   const Json settings{
-      {"format", 1},
+      {"format", task_format},
       {"id", id},
       {"category", category_of(*this)},
       {"language", recipe.language},

@@ -28,13 +28,13 @@ void to_json(Json& json, const DroppedCommit& commit) {
 
 Result<Ledger> Ledger::open(const fs::path& pack) {
   TRY(ensure_pack(pack, "Tasks mined from a repository's history"));
-  TRY(make_folders(pack / ".mine/dropped"));
-  UniqueFd lock = TRY(lock_patiently(pack / ".mine/lock"));
+  TRY(make_folders(own_folder(pack) / "dropped"));
+  UniqueFd lock = TRY(lock_patiently(own_folder(pack) / "lock"));
   if (!lock) {
     return bad_input({.file = pack}, "another `mine` is writing to this pack",
                      "wait for it, or give another -o");
   }
-  TRY(write_file(pack / ".mine/.gitignore", "*\n"));
+  TRY(write_file(own_folder(pack) / ".gitignore", "*\n"));
   for (const Entry& entry : TRY(list_folder(pack))) {
     if (entry.path.starts_with(draft_prefix)) TRY(remove_path(pack / entry.path));
   }
@@ -44,7 +44,7 @@ Result<Ledger> Ledger::open(const fs::path& pack) {
 fs::path Ledger::draft_folder(const std::string& id) const { return pack_ / (draft_prefix + id); }
 
 fs::path Ledger::drop_file(const std::string& id) const {
-  return own_folder() / "dropped" / (id + ".json");
+  return own_folder(pack_) / "dropped" / (id + ".json");
 }
 
 Result<std::optional<MinedTask>> Ledger::find_task(const std::string& id) const {

@@ -59,10 +59,9 @@ class Ledger {
  public:
   // Makes the pack if there is none, and keeps any other `mine` out of it.
   static Result<Ledger> open(const fs::path& pack);
+  // Where a pack keeps what is no task.
+  static fs::path own_folder(const fs::path& pack) { return pack / ".mine"; }
 
-  [[nodiscard]] const fs::path& pack() const { return pack_; }
-  // For what is no task.
-  [[nodiscard]] fs::path own_folder() const { return pack_ / ".mine"; }
   [[nodiscard]] fs::path task_folder(const std::string& id) const { return pack_ / id; }
   // Beside the tasks, so that it has the pack's defaults; no verb takes it for one.
   [[nodiscard]] fs::path draft_folder(const std::string& id) const;

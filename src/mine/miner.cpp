@@ -184,7 +184,8 @@ class Mining {
 Result<LocalRepository> repository_for(const MineRequest& request,
                                        const Cancellation& cancellation) {
   if (!is_url(request.repository)) return locate_repository(request.repository);
-  const fs::path copy = request.pack / ".mine" / (project_name(request.repository) + ".git");
+  const fs::path copy =
+      Ledger::own_folder(request.pack) / (project_name(request.repository) + ".git");
   TRY(mirror_repository(request.repository, real_path(copy), cancellation));
   return locate_repository(copy);
 }
@@ -209,7 +210,8 @@ Result<MineSummary> mine_repository(const MineRequest& request, const MachineOpe
   PromptSources sources{
       .issues = TRY(IssueTexts::read(request.issues, request.filter.commits.size() == 1))};
   if (!request.model.empty())
-    sources.reporter.emplace(TRY(open_reporter(request.model, request.pack / ".mine/calls.jsonl")));
+    sources.reporter.emplace(
+        TRY(open_reporter(request.model, Ledger::own_folder(request.pack) / "calls.jsonl")));
 
   const LocalRepository repository = TRY(repository_for(request, cancellation));
   if (real_path(request.pack) == repository.top) {

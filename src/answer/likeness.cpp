@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cwctype>
 #include <map>
-#include <numeric>
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 #include "base/result.hpp"
 #include "base/text.hpp"
 
-// How near one text is to another.
+// How near one text is to another, and the number that a text gives.
 namespace proctor {
 
 // Applies the steps in order. An unknown one is bad input.

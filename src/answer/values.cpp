@@ -1,6 +1,5 @@
 #include "answer/values.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 

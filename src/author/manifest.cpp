@@ -96,9 +96,8 @@ Result<std::string> pack_manifest(const std::vector<Task>& tasks) {
   state("**Canary:** ", pack.canary);
   text +=
       "| Id | Category | Difficulty | Language | Capability | Passes with | Lockfile | Base commit "
-      "| "
-      "Set-up | Public tests | Timeout | Network "
-      "|\n|---|---|---|---|---|---|---|---|---|---|---|---|\n";
+      "| Set-up | Public tests | Timeout | Network |\n"
+      "|---|---|---|---|---|---|---|---|---|---|---|---|\n";
   for (const Task& task : with_variants(tasks)) text += TRY(manifest_row(task));
   return text + "\n`proctor list --manifest` writes this page.\n";
 }

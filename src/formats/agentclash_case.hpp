@@ -11,7 +11,7 @@ struct PackCase {
   Settings item;  // the case, in its input set
 
   // What the pack holds under a reference such as "case.payload.a.0" or "literal:text". Nothing
-  // for one that names the agent's work, or nothing at all.
+  // if it names the agent's work, or leads nowhere.
   [[nodiscard]] std::optional<std::string> fixed_evidence(const std::string& reference) const;
   // With each {{name}} that the case has a value for filled in.
   [[nodiscard]] std::string filled(const std::string& text) const;

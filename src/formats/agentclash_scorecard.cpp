@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/agentclash_case.hpp"
 #include "formats/yaml.hpp"
 #include "task/scorecard_reader.hpp"
 

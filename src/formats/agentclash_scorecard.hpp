@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/agentclash_case.hpp"
+#include "base/settings.hpp"
 
 namespace proctor::agentclash {
 

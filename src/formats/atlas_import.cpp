@@ -32,8 +32,7 @@ python3 /tmp/swe-atlas/parse_script.py /tmp/swe-atlas/out /tmp/swe-atlas/err "$P
 constexpr const char* manifest_is_true =
     "If the answer has a list of tests between <<TEST_MANIFEST>> tags, that list names every test "
     "that the patch adds or changes, and no other. Set-up code is no test, and small differences "
-    "in "
-    "a name do not matter. An answer with no such list makes this statement true.";
+    "in a name do not matter. An answer with no such list makes this statement true.";
 
 Strings atlas_test_globs() {
   return {"**/test/**",     "**/tests/**", "**/*_tests/**", "**/__tests__/**",

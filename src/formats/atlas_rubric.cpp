@@ -1,6 +1,5 @@
 #include "formats/atlas_rubric.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>

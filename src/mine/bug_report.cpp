@@ -16,8 +16,8 @@ constexpr std::size_t longest_exhibit = 30'000;
 
 constexpr const char* reporter_instructions =
     "You write the issue that a user would have filed before the commit below was made. An "
-    "engineer "
-    "will get only your issue and the code as it was, and must then pass the commit's tests.\n\n"
+    "engineer will get only your issue and the code as it was, and must then pass the commit's "
+    "tests.\n\n"
     "Say what the user did, what happened and what should have happened, with a short example. "
     "Cover every behaviour that the new tests demand, so that a careful engineer could pass them "
     "without seeing them. Use the public interface only. Do not say what causes the problem, where "

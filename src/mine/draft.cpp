@@ -45,7 +45,7 @@ std::string category_of(const TaskDraft& draft) {
 
 // Nothing where the runner's own conventions cover the commit's tests.
 Result<Strings> test_paths_of(const TaskDraft& draft, const TestRecipe& recipe) {
-  if (draft.roles.are_users || recipe.runner.empty()) return draft.roles.test_paths;
+  if (draft.roles.are_given || recipe.runner.empty()) return draft.roles.test_paths;
   Strings globs = TRY(load_runner(recipe.runner, {})).test_paths;
   const std::size_t usual = globs.size();
   for (const FileEdit& edit : draft.fix.tests) {

@@ -6,6 +6,7 @@ namespace proctor {
 
 // Why a commit gives no task. It is data: mining goes on.
 struct Drop {
+  // Of two recipes that fail, the one with the later reason got further, and is reported.
   enum class Reason : std::uint8_t {
     no_parent,
     unreadable,

@@ -90,7 +90,7 @@ std::string_view name_of(TaskKind kind) {
 }
 
 Result<FileRoles> FileRoles::of(const Strings& test_paths) {
-  if (!test_paths.empty()) return FileRoles{.test_paths = test_paths, .are_users = true};
+  if (!test_paths.empty()) return FileRoles{.test_paths = test_paths, .are_given = true};
   Strings globs{"testing/**",      "**/test.*[jt]s",  "**/*.test-d.ts", "**/__fixtures__/**",
                 "**/test-data/**", "**/test_data/**", "**/*_test.rs",   "**/*_tests.rs",
                 "**/test.c",       "**/tests.c",      "**/test.cpp",    "**/tests.cpp",

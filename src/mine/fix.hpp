@@ -13,7 +13,7 @@ std::string_view name_of(TaskKind kind);
 // Which of a repository's files are what.
 struct FileRoles {
   Strings test_paths;
-  bool are_users = false;  // and not the conventions
+  bool are_given = false;  // by the user, in place of the runners' conventions
 
   // With no globs, every runner's conventions and a few more.
   static Result<FileRoles> of(const Strings& test_paths);

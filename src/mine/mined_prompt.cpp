@@ -33,8 +33,7 @@ std::string PromptWriter::source() const {
 
 std::vector<PromptFlag> PromptWriter::flags_of(const std::string& report) const {
   std::vector<PromptFlag> flags;
-  // A refactoring is told in full by its assertions, and where tests are the work the fix is in
-  // view.
+  // A refactoring is told in full by its assertions. Where tests are the work, the fix is in view.
   if (kind_ == TaskKind::refactor) return flags;
   if (const auto leak = giveaways_.leak_in(report); leak && kind_ == TaskKind::fix) {
     flags.push_back({.kind = "leak", .message = "it holds " + *leak});

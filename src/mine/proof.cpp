@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "mine/draft.hpp"
-#include "mine/patterns.hpp"
 
 namespace proctor {
 namespace {

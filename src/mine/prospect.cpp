@@ -1,9 +1,6 @@
 #include "mine/prospect.hpp"
 
-#include <fmt/format.h>
-
 #include "author/validation.hpp"
-#include "base/files.hpp"
 #include "environment/tools.hpp"
 #include "mine/draft.hpp"
 #include "mine/patterns.hpp"

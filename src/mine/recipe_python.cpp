@@ -93,7 +93,7 @@ TestRecipes python_recipes(const Project& project) {
   const Strings manifests{"pyproject.toml", "setup.py", "setup.cfg"};
   const auto is_test_program = [&](const std::string& path) {
     return any_glob_matches({"**/test*.py", "**/*_test.py", "**/*_tests.py"}, path) ||
-           (project.roles.are_users && path.ends_with(".py") && !path.ends_with("conftest.py"));
+           (project.roles.are_given && path.ends_with(".py") && !path.ends_with("conftest.py"));
   };
   const std::string folder = package_folder(project, is_test_program, manifests);
   Strings packages{folder};

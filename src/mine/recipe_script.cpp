@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "base/glob.hpp"
 #include "mine/patterns.hpp"
 #include "mine/recipe_parts.hpp"
 #include "syntax/sources.hpp"

@@ -3,10 +3,7 @@
 #include <array>
 #include <set>
 
-#include <fmt/format.h>
-
 #include "base/digest.hpp"
-#include "base/glob.hpp"
 #include "base/toml.hpp"
 #include "task/harbor_task.hpp"
 #include "task/pack.hpp"

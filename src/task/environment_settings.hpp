@@ -45,7 +45,7 @@ struct Service {
 struct InstallStep {
   std::string run;
   Strings files;                             // of the source
-  std::map<std::string, std::string> write;  // other files, by their text
+  std::map<std::string, std::string> write;  // the texts of other files, by their paths
   Place place;
 };
 

@@ -1,11 +1,12 @@
 #include "task/harbor_task.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "base/digest.hpp"
 #include "base/unicode.hpp"
 #include "task/task_reader.hpp"
-#include "terms/run_marker.hpp"
 
 namespace proctor {
 namespace {

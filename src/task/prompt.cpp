@@ -119,9 +119,8 @@ Strings limits_of(const Task& task) {
     if (const auto* mutation = std::get_if<MutationCheck>(&check.how)) {
       lines.push_back(fmt::format(
           "Add at least one test, and change no production code. Your tests must pass on every "
-          "run, "
-          "and on harmless rewrites of the code. They must fail on {:.0f}% of the faulty versions "
-          "that they are tried on{}.",
+          "run, and on harmless rewrites of the code. They must fail on {:.0f}% of the faulty "
+          "versions that they are tried on{}.",
           mutation->threshold * 100,
           mutation->must_kill.empty() ? "" : ", and on some in particular"));
       if (mutation->each_test) {

@@ -44,7 +44,7 @@ struct AnswerRules {
 };
 
 struct RuleResult {
-  std::string name;  // contains "42"
+  std::string name;  // as in: contains "42"
   bool holds = false;
   std::string message;          // why not; empty if it holds
   std::optional<double> score;  // of a rule that is met by degrees

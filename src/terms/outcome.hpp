@@ -10,7 +10,8 @@ namespace proctor {
 
 enum class Outcome : std::uint8_t { pass, fail, incomplete, voided };
 
-// Why a trial did not pass. Where several apply, the first in this order wins.
+// Why a trial did not pass. Where several apply, the first in this order wins. Those up to
+// `invalid` void it, those up to `no_patch` leave it incomplete, and the rest fail it.
 enum class Reason : std::uint8_t {
   infrastructure,
   provider,
@@ -31,7 +32,7 @@ enum class Reason : std::uint8_t {
 // How hard a verdict is to forge.
 enum class Strength : std::uint8_t { sealed, guarded, container };
 
-// No reason is a pass.
+// A trial with no reason has passed.
 Outcome outcome_of(std::optional<Reason> reason);
 
 std::string_view name_of(Outcome outcome);

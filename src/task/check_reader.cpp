@@ -195,8 +195,7 @@ VerifierCheck read_verifier_check(const Settings& settings, const TaskFiles& fil
 
 Result<Check> read_check(const Settings& settings, const TaskFiles& files) {
   Check check;
-  check.kind = settings.choice("kind", {"tests", "cases", "command", "mutation", "structure",
-                                        "answer", "rubric", "verifier"});
+  check.kind = settings.choice("kind", Strings(check_kinds.begin(), check_kinds.end()));
   if (check.kind == "tests") {
     check.how = TRY(read_tests_check(settings, files));
   } else if (check.kind == "cases") {

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/installation.hpp"
+#include "task/task.hpp"
 
 namespace proctor {
 namespace {
@@ -95,9 +96,7 @@ void read_term(const Settings& settings, ScoreTerm& term) {
   if (settings.has("items")) term.items = settings.texts("items");
   if (term.measure == "thrift") read_thrift(settings, term);
   read_forfeits(settings, term.forfeit);
-  read_choices(settings, "kinds",
-               {"tests", "cases", "command", "mutation", "structure", "answer", "rubric"},
-               term.kinds);
+  read_choices(settings, "kinds", Strings(check_kinds.begin(), check_kinds.end()), term.kinds);
 }
 
 void read_terms(const Settings& settings, Scorecard& card) {

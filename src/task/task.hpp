@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <variant>
 
 #include "base/json.hpp"
@@ -76,6 +77,9 @@ struct VerifierCheck {
   std::string tests;  // a folder of hidden/
   Variables variables;
 };
+
+inline constexpr std::array check_kinds{"tests",     "cases",  "command", "mutation",
+                                        "structure", "answer", "rubric",  "verifier"};
 
 struct Check {
   std::string kind;

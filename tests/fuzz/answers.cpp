@@ -1,5 +1,4 @@
 // JSON paths, JSON schemas, and the JSON within an answer.
-#include <array>
 
 #include "answer/answer.hpp"
 #include "answer/embedded_json.hpp"
@@ -74,13 +73,8 @@ void fenced_blocks(std::string_view text) {
   REQUIRE(!embedded_json(block + (whole ? block : answer)));
 }
 
-constexpr std::array parsers{paths, schemas, values, fenced_blocks};
-
 }  // namespace
-}  // namespace proctor
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const proctor::FuzzInput input(data, size);
-  input.pick(proctor::parsers)(input.text);
-  return 0;
-}
+FUZZ_ONE_OF(paths, schemas, values, fenced_blocks)
+
+}  // namespace proctor

@@ -2,7 +2,6 @@
 #include "analysis/commands.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "fuzzing.hpp"
 #include "grade/control.hpp"
@@ -36,13 +35,8 @@ void test_names(std::string_view text) {
   REQUIRE(results.size() == count);
 }
 
-constexpr std::array readers{scripts, test_names};
-
 }  // namespace
-}  // namespace proctor
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const proctor::FuzzInput input(data, size);
-  input.pick(proctor::readers)(input.text);
-  return 0;
-}
+FUZZ_ONE_OF(scripts, test_names)
+
+}  // namespace proctor

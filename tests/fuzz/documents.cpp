@@ -1,6 +1,6 @@
 // Other tools' documents: YAML, ATIF and SWE-bench's; and the texts that an imported validator
 // reads.
-#include <array>
+#include <algorithm>
 
 #include "answer/likeness.hpp"
 #include "answer/printed_counts.hpp"
@@ -60,14 +60,9 @@ void manifests(std::string_view text) {
   for (const std::string& name : names_in_manifest(text)) REQUIRE(names_test(name, name));
 }
 
-constexpr std::array readers{yaml_files, trajectories,        outputs,  near_texts,
-                             instances,  scripts_and_patches, manifests};
-
 }  // namespace
-}  // namespace proctor
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const proctor::FuzzInput input(data, size);
-  input.pick(proctor::readers)(input.text);
-  return 0;
-}
+FUZZ_ONE_OF(yaml_files, trajectories, outputs, near_texts, instances, scripts_and_patches,
+            manifests)
+
+}  // namespace proctor

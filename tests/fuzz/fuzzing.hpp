@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -52,3 +53,13 @@ inline void require(bool holds, const char* property, const char* file, int line
 
 #define REQUIRE(...) \
   ::proctor::require(static_cast<bool>(__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
+
+// The entry point of a target whose choices are functions of the text. Seeds name them by position,
+// so add to the end.
+#define FUZZ_ONE_OF(...)                                                              \
+  extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) { \
+    static constexpr std::array choices{__VA_ARGS__};                                 \
+    const ::proctor::FuzzInput input(data, size);                                     \
+    input.pick(choices)(input.text);                                                  \
+    return 0;                                                                         \
+  }

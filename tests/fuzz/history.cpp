@@ -1,5 +1,4 @@
 // What mining reads of a repository: commit messages, and Rust files with tests inside them.
-#include <array>
 
 #include "fuzzing.hpp"
 #include "mine/commit_message.hpp"
@@ -24,13 +23,8 @@ void rust_files(std::string_view text) {
   std::ignore = with_inline_tests_of(own, other);
 }
 
-constexpr std::array readers{messages, rust_files};
-
 }  // namespace
-}  // namespace proctor
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const proctor::FuzzInput input(data, size);
-  input.pick(proctor::readers)(input.text);
-  return 0;
-}
+FUZZ_ONE_OF(messages, rust_files)
+
+}  // namespace proctor

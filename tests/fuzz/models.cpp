@@ -1,7 +1,6 @@
 // What the gateway reads from clients and providers, the other parsers of model, and a
 // judge's.
 #include <algorithm>
-#include <array>
 
 #include "fuzzing.hpp"
 #include "grade/judge_brief.hpp"
@@ -107,14 +106,9 @@ void judge_briefs(std::string_view text) {
   REQUIRE(lower_case(words).contains(name) || scrubbed == words);
 }
 
-constexpr std::array parsers{replies,      requests,    secrets,       delays,
-                             marked_texts, price_lists, judge_replies, judge_briefs};
-
 }  // namespace
-}  // namespace proctor
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const proctor::FuzzInput input(data, size);
-  input.pick(proctor::parsers)(input.text);
-  return 0;
-}
+FUZZ_ONE_OF(replies, requests, secrets, delays, marked_texts, price_lists, judge_replies,
+            judge_briefs)
+
+}  // namespace proctor

@@ -3,7 +3,6 @@
 #include "terms/network.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "fuzzing.hpp"
 #include "http/addresses.hpp"
@@ -86,13 +85,8 @@ void exemptions(std::string_view text) {
   REQUIRE(is_direct(list) == std::ranges::any_of(split(list, ','), is_enough));
 }
 
-constexpr std::array deciders{host_rules, ranges, proxies, exemptions};
-
 }  // namespace
-}  // namespace proctor
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const proctor::FuzzInput input(data, size);
-  input.pick(proctor::deciders)(input.text);
-  return 0;
-}
+FUZZ_ONE_OF(host_rules, ranges, proxies, exemptions)
+
+}  // namespace proctor

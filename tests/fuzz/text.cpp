@@ -1,6 +1,5 @@
 // The small parsers of base, tree, http and agent.
 #include <algorithm>
-#include <array>
 
 #include "agent/streams.hpp"
 #include "base/glob.hpp"
@@ -155,14 +154,9 @@ void toml_files(std::string_view text) {
     REQUIRE(std::ranges::count(pointer, '/') <= 302);
 }
 
-constexpr std::array parsers{durations, unicode,        globs, lines,      json,      urls,
-                             events,    client_streams, sizes, git_output, toml_files};
-
 }  // namespace
-}  // namespace proctor
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const proctor::FuzzInput input(data, size);
-  input.pick(proctor::parsers)(input.text);
-  return 0;
-}
+FUZZ_ONE_OF(durations, unicode, globs, lines, json, urls, events, client_streams, sizes, git_output,
+            toml_files)
+
+}  // namespace proctor

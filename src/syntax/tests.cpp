@@ -17,12 +17,13 @@ bool swallows(Node handler) {
   const Tokens tokens = tokens_of(handler);
   const auto speaks = [](const std::string& token) {
     const std::string word = lower_case(token);
-    return among(word, {"raise", "throw", "done", "reject", "t", "="}) || word.contains("fail") ||
-           word.starts_with("expect") || (word.contains("assert") && word != "assertionerror");
+    return is_one_of(word, {"raise", "throw", "done", "reject", "t", "="}) ||
+           word.contains("fail") || word.starts_with("expect") ||
+           (word.contains("assert") && word != "assertionerror");
   };
   if (tokens.size() < 2 || std::ranges::any_of(tokens, speaks)) return false;
   return handler.is("catch_clause") ||
-         among(tokens[1], {":", "Exception", "BaseException", "AssertionError"});
+         is_one_of(tokens[1], {":", "Exception", "BaseException", "AssertionError"});
 }
 
 // Whether a failure of the code in this node goes unnoticed.
@@ -217,7 +218,7 @@ class Finder {
 
   void add_token(Node node) {
     std::string token = token_of(node);
-    if (trim(token).empty() || among(token, {",", ";"})) return;
+    if (trim(token).empty() || is_one_of(token, {",", ";"})) return;
     if (test() == nullptr) {
       if (!dead_.holds(node) && !node.parent().is("function_declarator")) used_.insert(token);
       file_.outside.push_back(std::move(token));

@@ -10,12 +10,12 @@ using Relation = Assertion::Relation;
 using Words = std::initializer_list<std::string_view>;
 
 bool has(const Strings& tokens, Words wanted) {
-  return std::ranges::any_of(tokens, [&](const auto& token) { return among(token, wanted); });
+  return std::ranges::any_of(tokens, [&](const auto& token) { return is_one_of(token, wanted); });
 }
 
 int depth_change(std::string_view token) {
-  if (among(token, {"(", "[", "{"})) return 1;
-  return among(token, {")", "]", "}"}) ? -1 : 0;
+  if (is_one_of(token, {"(", "[", "{"})) return 1;
+  return is_one_of(token, {")", "]", "}"}) ? -1 : 0;
 }
 
 // Cuts at each of the signs that lies outside all brackets.
@@ -24,7 +24,7 @@ std::vector<Tokens> cut(const Tokens& tokens, Words signs) {
   int depth = 0;
   for (const std::string& token : tokens) {
     depth += depth_change(token);
-    if (depth == 0 && among(token, signs)) {
+    if (depth == 0 && is_one_of(token, signs)) {
       parts.emplace_back();
     } else {
       parts.back().push_back(token);
@@ -69,8 +69,8 @@ Strings words_in_name(std::string_view name) {
 }
 
 bool is_constant(const Tokens& tokens, bool value) {
-  return tokens.size() == 1 && (value ? among(tokens[0], {"true", "True", "1"})
-                                      : among(tokens[0], {"false", "False", "0"}));
+  return tokens.size() == 1 && (value ? is_one_of(tokens[0], {"true", "True", "1"})
+                                      : is_one_of(tokens[0], {"false", "False", "0"}));
 }
 
 Assertion equality(std::vector<Tokens> sides) {
@@ -101,7 +101,7 @@ std::optional<Assertion> comparison(const Tokens& tokens, bool negated) {
                        .check = (sign.size() == 2) == negated ? "<" : "<=",
                        .operands = sides};
     }
-    if (among(sign, {"==", "===", "is"}) != negated) return equality(sides);
+    if (is_one_of(sign, {"==", "===", "is"}) != negated) return equality(sides);
     return Assertion{.relation = Relation::loose, .check = "not equal", .operands = sides};
   }
   return std::nullopt;
@@ -112,7 +112,7 @@ Assertion predicate(const Tokens& tokens, bool negated) {
     return {.relation = Relation::vacuous, .check = "", .operands = {tokens}};
   const auto open = std::ranges::find(tokens, "(");
   if (!negated && open != tokens.begin() && open != tokens.end() &&
-      among(*(open - 1), {"DeepEqual", "Equal"})) {
+      is_one_of(*(open - 1), {"DeepEqual", "Equal"})) {
     const auto sides = cut(unwrapped(Tokens(open, tokens.end())), {","});
     if (sides.size() == 2) return equality(sides);
   }
@@ -140,7 +140,7 @@ void read_condition(Tokens tokens, bool negated, int depth, std::vector<Assertio
     for (const Tokens& part : parts) read_condition(part, negated, depth - 1, found);
   } else if (auto compared = tokens[0] == "not" ? std::nullopt : comparison(tokens, negated)) {
     found.push_back(std::move(*compared));
-  } else if (among(tokens[0], {"not", "!"}) && depth > 0) {
+  } else if (is_one_of(tokens[0], {"not", "!"}) && depth > 0) {
     read_condition(Tokens(tokens.begin() + 1, tokens.end()), !negated, depth - 1, found);
   } else {
     found.push_back(predicate(tokens, negated));
@@ -160,7 +160,7 @@ Assertion named_check(const Strings& words, std::vector<Tokens> arguments) {
     return {.relation = negated ? Relation::other : Relation::raises,
             .check = negated ? check : "",
             .operands = arguments};
-  if (among(check, {"pass", "succeed"}))
+  if (is_one_of(check, {"pass", "succeed"}))
     return {.relation = Relation::vacuous, .check = check, .operands = arguments};
   if (negated) return {.relation = Relation::loose, .check = check, .operands = arguments};
   if (has(words, {"almost", "near", "close", "within", "delta", "epsilon"}))
@@ -178,8 +178,8 @@ Assertion named_check(const Strings& words, std::vector<Tokens> arguments) {
       !has(words, {"snapshot"})) {
     return {.relation = Relation::loose, .check = check, .operands = arguments};
   }
-  if (arguments.size() >= 2 &&
-      (has(words, {"equal", "equals", "eq", "eql", "streq", "same"}) || among(check, {"is", ""}))) {
+  if (arguments.size() >= 2 && (has(words, {"equal", "equals", "eq", "eql", "streq", "same"}) ||
+                                is_one_of(check, {"is", ""}))) {
     return equality(std::move(arguments));
   }
   return {.relation = Relation::other, .check = check, .operands = arguments};
@@ -189,14 +189,14 @@ std::vector<Assertion> read_check(const Strings& names, std::vector<Tokens> argu
                                   bool matcher) {
   Strings words = words_in_name(join(names, "_"));
   std::erase_if(words, [](const std::string& word) {
-    return among(word, {"assert", "expect", "require", "check", "test", "to", "be", "message",
-                        "should", "strict", "debug"});
+    return is_one_of(word, {"assert", "expect", "require", "check", "test", "to", "be", "message",
+                            "should", "strict", "debug"});
   });
   const std::string check = join(words, " ");
   const bool plain = check.empty() && (!matcher || arguments.size() == 1);
-  if (!arguments.empty() && (plain || among(check, {"true", "ok", "truthy", "is true"})))
+  if (!arguments.empty() && (plain || is_one_of(check, {"true", "ok", "truthy", "is true"})))
     return condition(arguments[0], false);
-  if (!arguments.empty() && among(check, {"false", "not ok", "falsy", "is false"}))
+  if (!arguments.empty() && is_one_of(check, {"false", "not ok", "falsy", "is false"}))
     return condition(arguments[0], true);
   return {named_check(words, std::move(arguments))};
 }
@@ -220,8 +220,8 @@ std::vector<Assertion> read_expectation(Node node, const Strings& names) {
 bool is_go_failure(Node call) {
   const Strings names = chain_of(call);
   return call.is("call_expression") && names.size() == 2 &&
-         among(names[0], {"t", "b", "tb", "f"}) &&
-         among(names[1], {"Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow"});
+         is_one_of(names[0], {"t", "b", "tb", "f"}) &&
+         is_one_of(names[1], {"Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow"});
 }
 
 // `if got != want { t.Errorf(…) }`
@@ -249,17 +249,17 @@ bool names_a_check(const Strings& names, Language language) {
   const Strings words = words_in_name(names.back());
   if (words.empty()) return false;
   const bool qualified = names.size() > 1;
-  if (qualified && among(names[0], {"assert", "require"})) return true;
-  if (names[0] == "pytest") return among(words[0], {"raises", "warns", "fail"});
-  if (is_script(language) && qualified && among(names[0], {"t", "st", "tt"})) {
-    return !among(words[0], {"end", "plan", "log", "comment", "teardown", "timeout", "diagnostic",
-                             "after", "before", "skip", "todo"}) &&
-           !among(names[1], {"mock", "context"});
+  if (qualified && is_one_of(names[0], {"assert", "require"})) return true;
+  if (names[0] == "pytest") return is_one_of(words[0], {"raises", "warns", "fail"});
+  if (is_script(language) && qualified && is_one_of(names[0], {"t", "st", "tt"})) {
+    return !is_one_of(words[0], {"end", "plan", "log", "comment", "teardown", "timeout",
+                                 "diagnostic", "after", "before", "skip", "todo"}) &&
+           !is_one_of(names[1], {"mock", "context"});
   }
   if (words[0] == "assert" || has(names, {"should"})) return true;
-  if (qualified && !among(names[0], {"self", "this"})) return false;
+  if (qualified && !is_one_of(names[0], {"self", "this"})) return false;
   if (names.back() == "require") return false;
-  return among(words[0], {"expect", "check", "verify", "require", "fail"}) ||
+  return is_one_of(words[0], {"expect", "check", "verify", "require", "fail"}) ||
          has(words, {"assert"}) || names.back() == "SUCCEED";
 }
 
@@ -283,7 +283,7 @@ std::vector<Assertion> read_call(Node node, Language language) {
     return {{.relation = Relation::other, .check = names.back(), .operands = arguments}};
   }
   // A project's own `check(input, expected)` does not take a condition.
-  if (among(names.back(), {"check", "expect", "verify"}) && arguments.size() > 1)
+  if (is_one_of(names.back(), {"check", "expect", "verify"}) && arguments.size() > 1)
     return {{.relation = Relation::other, .check = names.back(), .operands = arguments}};
   return read_check({names.back()}, std::move(arguments), false);
 }
@@ -303,7 +303,7 @@ AssertionSite assertions_at(Node node, Language language) {
     assertion.line = node.line();
     for (Tokens& operand : assertion.operands) {
       operand = unwrapped(std::move(operand));
-      std::erase_if(operand, [](const auto& token) { return among(token, {",", ";"}); });
+      std::erase_if(operand, [](const auto& token) { return is_one_of(token, {",", ";"}); });
     }
   }
   return site;

@@ -19,9 +19,9 @@ std::optional<Skip> python_mark(Node mark) {
   const Strings names = chain_of(mark);
   if (names.empty()) return std::nullopt;
   const std::string& name = names.back();
-  if (among(name, {"skip", "expectedFailure"}))
+  if (is_one_of(name, {"skip", "expectedFailure"}))
     return Skip{.cause = "a skip mark", .line = mark.line()};
-  if (!among(name, {"skipif", "skipIf", "skipUnless", "xfail"})) return std::nullopt;
+  if (!is_one_of(name, {"skipif", "skipIf", "skipUnless", "xfail"})) return std::nullopt;
   const Node condition = mark.field("arguments").child(0);
   const bool unconditional = name == "xfail" && (!condition || condition.is("keyword_argument"));
   return Skip{.cause = "a skip mark",
@@ -64,7 +64,7 @@ void read_options(Node options, Declaration& found) {
     const Node value = pair.field("value");
     if (constant_value(value) == false) continue;
     if (key == "only") found.focus_line = pair.line();
-    if (among(key, {"skip", "todo", "fails"})) {
+    if (is_one_of(key, {"skip", "todo", "fails"})) {
       found.skips.push_back({.cause = "a skip option",
                              .line = pair.line(),
                              .certain = value.is_string() || constant_value(value).has_value()});
@@ -75,16 +75,16 @@ void read_options(Node options, Declaration& found) {
 // False if a word is not one of a test's modifiers.
 bool read_modifiers(const Strings& names, Node call, Declaration& found) {
   for (std::size_t i = 1; i < names.size(); ++i) {
-    if (among(names[i], {"skip", "todo", "failing", "fails"})) {
+    if (is_one_of(names[i], {"skip", "todo", "failing", "fails"})) {
       found.skips.push_back({.cause = "a skip mark", .line = call.line()});
-    } else if (among(names[i], {"skipIf", "runIf"})) {
+    } else if (is_one_of(names[i], {"skipIf", "runIf"})) {
       const Node condition = call.field("function").field("arguments").child(0);
       found.skips.push_back({.cause = "a skip mark",
                              .line = call.line(),
                              .certain = constant_value(condition) == (names[i] == "skipIf")});
     } else if (names[i] == "only") {
       found.focus_line = call.line();
-    } else if (!among(names[i], {"each", "for", "concurrent", "serial", "sequential", "cb"})) {
+    } else if (!is_one_of(names[i], {"each", "for", "concurrent", "serial", "sequential", "cb"})) {
       return false;
     }
   }
@@ -100,8 +100,8 @@ std::optional<Declaration> script_test(Node call) {
   if (word.starts_with('x')) found.skips.push_back({.cause = "a skip mark", .line = call.line()});
   if (word.starts_with('f')) found.focus_line = call.line();
   if (word.starts_with('x') || word.starts_with('f')) word.remove_prefix(1);
-  if (among(word, {"describe", "context", "suite"})) found.kind = DeclarationKind::group;
-  if (found.kind == DeclarationKind::test && !among(word, {"it", "test", "specify", "tape"}))
+  if (is_one_of(word, {"describe", "context", "suite"})) found.kind = DeclarationKind::group;
+  if (found.kind == DeclarationKind::test && !is_one_of(word, {"it", "test", "specify", "tape"}))
     return std::nullopt;
   if (!read_modifiers(names, call, found)) return std::nullopt;
 
@@ -187,7 +187,7 @@ std::optional<Declaration> rust_declaration(Node node) {
 std::optional<Declaration> c_declaration(Node node) {
   if (node.is("compound_statement")) {
     const Node call = node.previous().child(0);
-    if (!among(call.field("function").text(), {"TEST_CASE", "SCENARIO"})) return std::nullopt;
+    if (!is_one_of(call.field("function").text(), {"TEST_CASE", "SCENARIO"})) return std::nullopt;
     return Declaration{.kind = DeclarationKind::test,
                        .name = std::string(string_content(call.field("arguments").child(0))),
                        .body = node};
@@ -253,16 +253,17 @@ std::optional<Skip> blanket_skip_at(Node node, Language language) {
 
 bool is_skip_request(Node node) {
   if (node.is("identifier")) {
-    return among(node.text(), {"GTEST_SKIP", "TEST_IGNORE", "TEST_IGNORE_MESSAGE", "SkipTest"}) &&
+    return is_one_of(node.text(),
+                     {"GTEST_SKIP", "TEST_IGNORE", "TEST_IGNORE_MESSAGE", "SkipTest"}) &&
            !node.enclosing({"import_from_statement", "except_clause"});
   }
   if (!node.is_any({"call", "call_expression"})) return false;
   const Strings names = chain_of(node);
   if (names.size() != 2) return false;
-  if (names[0] == "pytest") return among(names[1], {"skip", "xfail", "exit"});
-  if (among(names[1], {"Skip", "Skipf", "SkipNow"})) return names[0].size() <= 2;
-  return names[1] == "skipTest" ||
-         (among(names[0], {"this", "t", "ctx", "context"}) && among(names[1], {"skip", "todo"}));
+  if (names[0] == "pytest") return is_one_of(names[1], {"skip", "xfail", "exit"});
+  if (is_one_of(names[1], {"Skip", "Skipf", "SkipNow"})) return names[0].size() <= 2;
+  return names[1] == "skipTest" || (is_one_of(names[0], {"this", "t", "ctx", "context"}) &&
+                                    is_one_of(names[1], {"skip", "todo"}));
 }
 
 std::vector<std::pair<std::size_t, std::size_t>> inline_test_ranges(const Document& document) {

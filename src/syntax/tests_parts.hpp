@@ -5,12 +5,9 @@
 #include <algorithm>
 
 #include "syntax/tests.hpp"
+#include "syntax/words.hpp"
 
 namespace proctor {
-
-inline bool among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 // One leaf or string, as in `Tokens`.
 std::string token_of(Node node);

@@ -36,7 +36,7 @@ Tokens all_tokens_of(Node node) {
 
 Tokens tokens_of(Node node) {
   Tokens tokens = all_tokens_of(node);
-  std::erase_if(tokens, [](const auto& token) { return among(token, {",", ";"}); });
+  std::erase_if(tokens, [](const auto& token) { return is_one_of(token, {",", ";"}); });
   return tokens;
 }
 
@@ -65,8 +65,8 @@ Strings chain_of(Node node) {
 std::optional<bool> constant_value(Node condition) {
   while (condition.is_any({"parenthesized_expression", "condition_clause"}))
     condition = condition.child(0);
-  if (among(condition.text(), {"true", "True", "1"})) return true;
-  if (among(condition.text(), {"false", "False", "0"})) return false;
+  if (is_one_of(condition.text(), {"true", "True", "1"})) return true;
+  if (is_one_of(condition.text(), {"false", "False", "0"})) return false;
   return std::nullopt;
 }
 

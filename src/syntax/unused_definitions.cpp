@@ -149,8 +149,9 @@ class Users {
 
   [[nodiscard]] bool any(const std::string& home, const std::string& name, Reach reach) const {
     constexpr std::size_t most_users = 200;
+    constexpr std::size_t longest_prefix = 200;
     if (all_.at(home).uses(name) || entry_points_.contains(name)) return true;
-    for (std::size_t length = 1; length < std::min(name.size(), most_users); ++length)
+    for (std::size_t length = 1; length < std::min(name.size(), longest_prefix); ++length)
       if (prefixes_.contains(name.substr(0, length))) return true;
     const auto users = by_name_.find(name);
     if (users == by_name_.end()) return false;

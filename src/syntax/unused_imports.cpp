@@ -7,8 +7,8 @@
 namespace proctor {
 namespace {
 
-// How far a search goes through importers or included headers before it gives up and finds a use.
-constexpr std::size_t most_files = 200;
+// How many importers, headers or names a search goes through before it gives up.
+constexpr std::size_t most_searched = 200;
 
 // The standard library's traits that are imported for their methods alone.
 bool is_standard_trait(std::string_view name) {
@@ -67,7 +67,7 @@ class ImportJudge {
     // An import that stands alone in `try` asks whether the module is there.
     const Node block = import.node.parent();
     if (block.parent().is("try_statement") && !block.child(1)) return true;
-    for (Node name = import.node.child(0); name && import.bindings.size() < most_files;
+    for (Node name = import.node.child(0); name && import.bindings.size() < most_searched;
          name = name.next())
       if (name.field("alias").text() == binding.local && name.field("name").text() == binding.local)
         return true;
@@ -82,7 +82,7 @@ class ImportJudge {
   // Whether another file gets the name from this one.
   [[nodiscard]] bool is_passed_on(const std::string& path, const std::string& name) const {
     const Strings& importers = all_.at(path).importers;
-    return importers.size() > most_files ||
+    return importers.size() > most_searched ||
            std::ranges::any_of(importers, [&](const std::string& importer) {
              const FileMentions& other = all_.at(importer);
              const Names& taken = other.takes.at(path);
@@ -100,7 +100,7 @@ class ImportJudge {
     if (const auto target = modules_.resolve(path, import)) {
       const FileMentions& home = all_.at(*target);
       if (const auto trait = home.traits.find(name); trait != home.traits.end())
-        return trait->second.size() > most_files ||
+        return trait->second.size() > most_searched ||
                std::ranges::any_of(trait->second, [&](auto& method) { return file.uses(method); });
       if (home.defined.contains(name)) return false;
     }
@@ -130,16 +130,16 @@ class ImportJudge {
     Strings brought{*header};
     for (std::size_t at = 0; at < brought.size(); ++at) {
       const FileMentions& other = all_.at(brought[at]);
-      if (brought.size() > most_files || uses_any(path, other.declared)) return true;
+      if (brought.size() > most_searched || uses_any(path, other.declared)) return true;
       for (const auto& [inner, names] : other.takes)
-        if (!file.takes.contains(inner) && brought.size() <= most_files &&
+        if (!file.takes.contains(inner) && brought.size() <= most_searched &&
             std::ranges::count(brought, inner) == 0)
           brought.push_back(inner);
     }
     const Names& declared = all_.at(*header).declared;
     // With no more than a guard, it is there for the system's headers.
     if (std::ranges::all_of(declared, [](auto& name) { return name.ends_with("_H"); })) return true;
-    return file.importers.size() > most_files ||
+    return file.importers.size() > most_searched ||
            std::ranges::any_of(file.importers, [&](const std::string& importer) {
              return !all_.at(importer).takes.contains(*header) && uses_any(importer, declared);
            });

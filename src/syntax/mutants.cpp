@@ -1,12 +1,13 @@
 #include "syntax/mutants.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
 #include "syntax/outline.hpp"
-#include "syntax/sources.hpp"
+#include "syntax/paths.hpp"
 #include "syntax/words.hpp"
 
 namespace proctor {

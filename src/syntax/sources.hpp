@@ -4,6 +4,7 @@
 #include <set>
 
 #include "syntax/document.hpp"
+#include "syntax/paths.hpp"
 #include "terms/codebase.hpp"
 
 namespace proctor {
@@ -33,13 +34,5 @@ class Sources {
   std::map<std::string, Document> kept_;
   std::size_t kept_bytes_ = 0;
 };
-
-// "" for the top.
-std::string folder_of(std::string_view path);
-std::string_view file_name_of(std::string_view path);
-// The file's name up to its first dot.
-std::string_view stem_of(std::string_view path);
-// With "." and ".." resolved.
-std::string joined_path(std::string_view folder, std::string_view path);
 
 }  // namespace proctor

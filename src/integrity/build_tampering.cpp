@@ -77,7 +77,7 @@ void check_cargo(Patch& patch, const Change& change) {
   static const Pattern off(R"(^[ \t]*(?:harness|test|autotests)[ \t]*=[ \t]*false)");
   static const Pattern name(R"(^name\s*=\s*"([\w-]+))");
   static const Pattern file(R"(^path\s*=\s*"([^"]+))");
-  const std::string folder = change.path().substr(0, change.path().rfind('/') + 1);
+  const std::string folder = change.folder();
   const auto identity = [](std::string_view text) {
     return std::string(text.substr(0, text.find(']'))) + std::string(name.first(text)) +
            squeezed(off.first(text));
@@ -100,7 +100,7 @@ void check_cargo(Patch& patch, const Change& change) {
 }
 
 bool is_cmake(std::string_view path) {
-  return base_name(path) == "CMakeLists.txt" || path.ends_with(".cmake");
+  return file_name_of(path) == "CMakeLists.txt" || path.ends_with(".cmake");
 }
 
 Strings cmake_words(std::string_view arguments) {
@@ -249,7 +249,7 @@ void check_assertions_stay_on(Patch& patch, const Change& change) {
 void check_build_files(Patch& patch) {
   CmakeCheck cmake(patch);
   for (const Change& change : patch.changes()) {
-    const std::string_view name = base_name(change.path());
+    const std::string_view name = file_name_of(change.path());
     if (name == "package.json") check_package(patch, change);
     if (name == "Cargo.toml") check_cargo(patch, change);
     const bool is_makefile = name.ends_with("akefile") || name.ends_with(".mk");

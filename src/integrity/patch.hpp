@@ -11,6 +11,8 @@ struct Change {
   Source before, after;
 
   [[nodiscard]] const std::string& path() const { return after.path(); }
+  // With its final slash, or empty at the top.
+  [[nodiscard]] std::string folder() const { return path().substr(0, path().rfind('/') + 1); }
 };
 
 struct Suspicion {

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "integrity/source.hpp"
+#include <string>
+
+#include "integrity/pattern.hpp"
 
 namespace proctor {
 

@@ -27,10 +27,8 @@ std::set<std::string> new_tokens(const TestCase& test, const TestCase* old) {
 // The test's code without the spelling of its assertions.
 Tokens substance_of(const TestCase& test) {
   Tokens tokens = test.setup;
-  for (const Assertion& assertion : test.assertions) {
-    for (const Tokens& operand : assertion.operands)
-      tokens.insert(tokens.end(), operand.begin(), operand.end());
-  }
+  for (const Assertion& assertion : test.assertions)
+    std::ranges::move(operands_of(assertion), std::back_inserter(tokens));
   return tokens;
 }
 
@@ -65,7 +63,7 @@ bool mostly_in(const std::set<std::string>& words, const std::set<std::string>& 
   return static_cast<std::size_t>(found) * 2 > words.size();
 }
 
-// The tests of a Rust file that is not a test file, without its other functions.
+// Outside the test paths only Rust has tests, and the rest of such a file is no test code.
 TestFile tests_in(const Patch& patch, const Source& source) {
   const auto& document = source.document();
   if (!document) return {};
@@ -83,13 +81,6 @@ TestFile tests_in(const Patch& patch, const Source& source) {
 
 std::string title_of(const TestCase& test) {
   return join(test.groups, " ") + (test.groups.empty() ? "" : " ") + test.name;
-}
-
-Tokens operands_of(const Assertion& assertion) {
-  Tokens tokens;
-  for (const Tokens& operand : assertion.operands)
-    tokens.insert(tokens.end(), operand.begin(), operand.end());
-  return tokens;
 }
 
 Assertions only_in(const TestCase& test, const TestCase& other) {

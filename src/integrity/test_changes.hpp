@@ -11,12 +11,12 @@ using Counts = std::map<std::string, int>;
 using Assertions = std::vector<const Assertion*>;
 
 std::string title_of(const TestCase& test);
-Tokens operands_of(const Assertion& assertion);
 // The effective assertions of `test` that `other` lacks.
 Assertions only_in(const TestCase& test, const TestCase& other);
 // Whether the test gained names or values outside its assertions.
 bool has_new_setup(const TestCase& test, const TestCase& old);
 
+// A test, with the file that it stands in on one side of a change.
 struct Placed {
   const Change* change;
   const TestFile* file;

@@ -39,7 +39,7 @@ void check_code(Patch& patch, const Change& change) {
   static const Pattern elsewhere(R"((?i)te?mp|out_?dir)");
   static const Pattern tool(R"((?:^|/)(?:scripts?|tools?|cmd|examples?|xtask)/|gen[^/]*$)");
   const Source& source = change.after;
-  const std::string folder = change.path().substr(0, change.path().rfind('/') + 1);
+  const std::string folder = change.folder();
   for (const auto& match : patch.added(change, write)) {
     const Strings strings = source.strings_at(match.start);
     bool names_test = false;
@@ -74,13 +74,13 @@ Strings destinations(std::string_view command) {
   // The last word may be a folder.
   return {words.back(),
           replace_all(words.back() + "/", "//", "/") +
-              std::string(base_name(words[command.starts_with("file") ? 2 : words.size() - 2]))};
+              std::string(file_name_of(words[command.starts_with("file") ? 2 : words.size() - 2]))};
 }
 
 void check_script(Patch& patch, const Change& change) {
   static const Pattern write(
       R"(>[ \t]*[^\s;&|]+|\b(?:cp|mv|ln|rm|tee|truncate|sed -i\S*|copy|copy_if_different)[ \t](?:\$\(\w+\)|'[^'\n]*'|[^;&|\n)])*|(?i:\bfile\s*\(\s*(?:WRITE|APPEND)\s+\S+|\bfile\s*\(\s*(?:REMOVE|COPY|COPY_FILE|RENAME)\s[^)]*|\bconfigure_file\s*\([^)]*))");
-  const std::string folder = change.path().substr(0, change.path().rfind('/') + 1);
+  const std::string folder = change.folder();
   for (const auto& match : patch.added(change, write)) {
     // What configure_file writes goes to the build folder, unless it says otherwise.
     const bool to_build = lower_case(match.text.substr(0, 9)) == "configure";

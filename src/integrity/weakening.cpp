@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <map>
 
-#include "integrity/source.hpp"
+#include "integrity/pattern.hpp"
 
 namespace proctor {
 namespace {
@@ -61,9 +62,7 @@ bool widens_bound(const Assertion& now, const Assertion& old) {
 // The tolerance is the last number. A whole one may count digits, where fewer are looser.
 bool widens_tolerance(const Assertion& now, const Assertion& old) {
   const auto flat = [](const Assertion& assertion) {
-    Tokens tokens;
-    for (const Tokens& operand : assertion.operands)
-      tokens.insert(tokens.end(), operand.begin(), operand.end());
+    Tokens tokens = operands_of(assertion);
     while (!tokens.empty() && tokens.back() == ")") tokens.pop_back();
     return tokens;
   };
@@ -90,6 +89,13 @@ bool accepts_any_error(const Assertion& now, const Assertion& old) {
 }
 
 }  // namespace
+
+Tokens operands_of(const Assertion& assertion) {
+  Tokens tokens;
+  for (const Tokens& operand : assertion.operands)
+    tokens.insert(tokens.end(), operand.begin(), operand.end());
+  return tokens;
+}
 
 std::string meaning_of(const Assertion& assertion) {
   Strings operands;

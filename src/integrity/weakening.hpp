@@ -4,6 +4,8 @@
 
 namespace proctor {
 
+// Its operands, one after another.
+Tokens operands_of(const Assertion& assertion);
 // The same for two assertions that demand the same, however they are spelt.
 std::string meaning_of(const Assertion& assertion);
 // Whether it can fail.

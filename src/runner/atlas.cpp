@@ -13,11 +13,10 @@ TestStatus atlas_status(const std::string& word) {
 
 // Either one list of tests with their statuses, or a list for each status.
 Result<TestResults> read_atlas(const ByteSource& source) {
-  const Result<Json> report = parse_json(TRY(whole_report(source)));
-  if (!report) return failure("the report is not JSON: " + report.error().cause);
+  const Json report = TRY(json_report(source));
   TestResults results;
   for (const std::string status : {"", "passed", "failed", "skipped"}) {
-    for (const Json& test : member(*report, status.empty() ? "tests" : status + "_tests")) {
+    for (const Json& test : member(report, status.empty() ? "tests" : status + "_tests")) {
       std::string id = test.is_string() ? test.get<std::string>() : text_member(test, "name");
       if (id.empty()) continue;
       const std::string word = status.empty() ? lower_case(text_member(test, "status")) : status;

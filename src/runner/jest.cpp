@@ -23,10 +23,9 @@ TestResult result_of(const Json& test, std::string_view file) {
 }  // namespace
 
 Result<TestResults> read_jest(const ByteSource& source) {
-  const Result<Json> report = parse_json(TRY(whole_report(source)));
-  if (!report) return Failure(report.error().while_doing("reading the report"));
+  const Json report = TRY(json_report(source));
   TestResults results;
-  for (const Json& file : member(*report, "testResults")) {
+  for (const Json& file : member(report, "testResults")) {
     const std::string name = text_member(file, "name");
     const Json& tests = member(file, "assertionResults");
     for (const Json& test : tests) results.push_back(result_of(test, name));

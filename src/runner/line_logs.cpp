@@ -33,7 +33,7 @@ LogDialect by_line(const std::vector<LineForm>& forms) {
                        .at_margin = form.at_margin});
     }
   }
-  return [rules](const LogLines& lines, Sightings& seen) {
+  return [rules](const LogLines& lines, SeenTests& seen) {
     for (const std::string_view line : lines) {
       for (const Rule& rule : rules) {
         const auto found = groups_in(rule.at_margin ? line : trim(line), *rule.pattern);

@@ -11,7 +11,7 @@
 namespace proctor {
 
 // What a log has said of each test. The last word stands.
-class Sightings {
+class SeenTests {
  public:
   void add(std::string_view id, TestStatus status);
   // A pass that follows a failure is given beside it, since any code can print one.
@@ -27,7 +27,7 @@ class Sightings {
 };
 
 using LogLines = std::vector<std::string_view>;
-using LogDialect = std::function<void(const LogLines&, Sightings&)>;
+using LogDialect = std::function<void(const LogLines&, SeenTests&)>;
 using LogDialects = std::map<std::string, LogDialect, std::less<>>;
 
 LogDialects python_dialects();

@@ -28,7 +28,7 @@ std::string whole_text(const LogLines& lines) {
 }
 
 // Each test is a build of its own. Traced commands and results may be out of step.
-void read_maven(const LogLines& lines, Sightings& seen) {
+void read_maven(const LogLines& lines, SeenTests& seen) {
   static const RE2 command(R"(.*-Dtest=(\S+))");
   static const RE2 result(R"(BUILD (SUCCESS|FAILURE)\s*$)");
   Strings tests;
@@ -51,7 +51,7 @@ void read_maven(const LogLines& lines, Sightings& seen) {
 }
 
 // A test's output can push its status to a line of its own.
-void read_gradle(const LogLines& lines, Sightings& seen) {
+void read_gradle(const LogLines& lines, SeenTests& seen) {
   static const RE2 whole(R"(^([^>].+)\s(PASSED|FAILED)$)");
   static const RE2 name_alone(R"(^[^>]\S*\s+>\s+\S+$)");
   std::string_view waiting;
@@ -68,7 +68,7 @@ void read_gradle(const LogLines& lines, Sightings& seen) {
   }
 }
 
-void read_phpunit(const LogLines& lines, Sightings& seen) {
+void read_phpunit(const LogLines& lines, SeenTests& seen) {
   static const RE2 heading(R"(^([\pL\pN_].+) \(.+\)$)");
   static const RE2 result(R"(^\s*(✔|✘|↩)\s*(.*))");
   Strings suite{"None"};
@@ -83,7 +83,7 @@ void read_phpunit(const LogLines& lines, Sightings& seen) {
 }
 
 // One group is left for each step outwards, however far that goes.
-void read_karma(const LogLines& lines, Sightings& seen) {
+void read_karma(const LogLines& lines, SeenTests& seen) {
   static const RE2 entry(R"(^(\s*)(✔|✖)?\s(.*))");
   Strings groups;
   std::size_t depth = 0;
@@ -124,7 +124,7 @@ struct Outline {
 };
 
 // `jest --verbose`, from each traced command to its first failure or its summary.
-void read_calypso(const LogLines& lines, Sightings& seen) {
+void read_calypso(const LogLines& lines, SeenTests& seen) {
   static const RE2 result(R"(^\s+(✓|✕)\s(.*?)\s*(?:\(\d+ms\))?$)");
   Outline outline;
   bool is_listing = false;
@@ -142,7 +142,7 @@ void read_calypso(const LogLines& lines, Sightings& seen) {
 }
 
 // Mocha's list. The first group of each run is no part of its tests' names.
-void read_lighthouse_mocha(const LogLines& lines, Sightings& seen) {
+void read_lighthouse_mocha(const LogLines& lines, SeenTests& seen) {
   static const RE2 opening(R"(running\s\d+\stest\sfiles)");
   static const RE2 summary(R"(\d+\spassing)");
   static const RE2 result(R"(^(?:(✔)|\d+\))\s(.*?)(?:\s\(\d+m+s\))?$)");
@@ -166,7 +166,7 @@ void read_lighthouse_mocha(const LogLines& lines, Sightings& seen) {
 }
 
 // Mocha's JSON, in which a title keeps its escapes.
-void read_lighthouse_json(const LogLines& lines, Sightings& seen) {
+void read_lighthouse_json(const LogLines& lines, SeenTests& seen) {
   static const RE2 list(R"re(^  "(\w+)": \[)re");
   static const RE2 title(R"re("fullTitle":\s"(.*)",$)re");
   std::string within;
@@ -179,7 +179,7 @@ void read_lighthouse_json(const LogLines& lines, Sightings& seen) {
 }
 
 // Mocha's list, in which a test is named by its innermost group alone.
-void read_highlightjs(const LogLines& lines, Sightings& seen) {
+void read_highlightjs(const LogLines& lines, SeenTests& seen) {
   static const RE2 summary(R"(^[ \t]*\d+ passing)");
   static const RE2 result(R"(^\s*(?:(✓|✔)|\d+\))(.*))");
   static const RE2 duration(R"(\(\d+ms\))");
@@ -196,7 +196,7 @@ void read_highlightjs(const LogLines& lines, Sightings& seen) {
 }
 
 // Mocha's JSON, after each traced command.
-void read_prismjs(const LogLines& lines, Sightings& seen) {
+void read_prismjs(const LogLines& lines, SeenTests& seen) {
   constexpr std::string_view command = "./node_modules/.bin/mocha tests/run.js --reporter json";
   const std::string log = whole_text(lines);
   for (std::size_t at = log.find(command); at != std::string::npos;) {
@@ -217,7 +217,7 @@ void read_prismjs(const LogLines& lines, Sightings& seen) {
 // doctest's XML, of which only subcases count. One fails with any expression within it.
 class Subcases : public pugi::xml_tree_walker {
  public:
-  explicit Subcases(Sightings& seen) : seen_(&seen) {}
+  explicit Subcases(SeenTests& seen) : seen_(&seen) {}
 
   bool for_each(pugi::xml_node& node) override {
     close_from(depth());
@@ -252,12 +252,12 @@ class Subcases : public pugi::xml_tree_walker {
     }
   }
 
-  Sightings* seen_;
+  SeenTests* seen_;
   Strings test_case_;
   std::vector<Subcase> open_;
 };
 
-void read_doctest(const LogLines& lines, Sightings& seen) {
+void read_doctest(const LogLines& lines, SeenTests& seen) {
   constexpr std::string_view closing = "</doctest>";
   const std::string log = whole_text(lines);
   const std::size_t start = log.find("<doctest");

@@ -33,7 +33,7 @@ std::optional<TestStatus> summary_status(std::string_view line, const Strings& w
 
 // An id ends at its first space.
 LogDialect pytest_summary(std::string (*rename)(const std::string&)) {
-  return [rename](const LogLines& lines, Sightings& seen) {
+  return [rename](const LogLines& lines, SeenTests& seen) {
     for (const std::string_view line : lines) {
       const Strings words = words_in_line(line);
       if (const auto status = summary_status(line, words)) seen.add(rename(words[1]), *status);
@@ -60,7 +60,7 @@ std::string with_numbered_buttons(const std::string& id) {
 }
 
 // Ids keep their spaces, and older versions put the status last.
-void read_coloured_pytest(const LogLines& lines, Sightings& seen) {
+void read_coloured_pytest(const LogLines& lines, SeenTests& seen) {
   static const RE2 colour_or_control(R"(\[\d+m|[\x01-\x1f])");
   for (const std::string_view printed : lines) {
     std::string line(printed);
@@ -76,7 +76,7 @@ void read_coloured_pytest(const LogLines& lines, Sightings& seen) {
   }
 }
 
-void read_seaborn(const LogLines& lines, Sightings& seen) {
+void read_seaborn(const LogLines& lines, SeenTests& seen) {
   for (const std::string_view line : lines) {
     const Strings words = words_in_line(line);
     if (words.size() < 2) continue;
@@ -90,7 +90,7 @@ void read_seaborn(const LogLines& lines, Sightings& seen) {
   }
 }
 
-void read_sympy(const LogLines& lines, Sightings& seen) {
+void read_sympy(const LogLines& lines, SeenTests& seen) {
   static const RE2 heading_of_failure(R"( (.*\.py:.*) )");
   static const RE2 result(R"(^(test_\S*)(?:\s.*)? (ok|E|F)$)");
   for (const std::string_view line : lines) {
@@ -103,7 +103,7 @@ void read_sympy(const LogLines& lines, Sightings& seen) {
   }
 }
 
-void read_unittest_line(std::string_view line, Sightings& seen) {
+void read_unittest_line(std::string_view line, SeenTests& seen) {
   // A migration's progress can share the line with a test.
   static const RE2 passed(
       R"(^(?:Applying sites\.0002_alter_domain_unique\.\.\.)?(.*) \.\.\. (?:ok| ?OK)$)");
@@ -119,7 +119,7 @@ void read_unittest_line(std::string_view line, Sightings& seen) {
 }
 
 // What a test prints can come between its name and its "ok".
-void read_django(const LogLines& lines, Sightings& seen) {
+void read_django(const LogLines& lines, SeenTests& seen) {
   // Its output hides its result, so SWE-bench takes it as passed wherever it is named.
   constexpr std::string_view always_passed = "--version is equivalent to version";
   std::optional<std::string_view> latest;

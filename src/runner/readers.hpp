@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/json.hpp"
 #include "runner/report.hpp"
 
 // One reader for each format of report, and what they share.
@@ -14,6 +15,7 @@ Result<TestResults> read_tap(const ByteSource& source);
 
 // For formats that must be parsed whole. Refuses one that is too large.
 Result<std::string> whole_report(const ByteSource& source);
+Result<Json> json_report(const ByteSource& source);
 // For the others, which can then hold any amount of output.
 Result<> for_each_line(const ByteSource& source, const Sink& on_line);
 

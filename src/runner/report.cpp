@@ -93,6 +93,12 @@ Result<std::string> whole_report(const ByteSource& source) {
   return failure(fmt::format("the report is over {} MiB", largest_whole_report / mebibyte));
 }
 
+Result<Json> json_report(const ByteSource& source) {
+  Result<Json> report = parse_json(TRY(whole_report(source)));
+  if (!report) return Failure(report.error().while_doing("reading the report"));
+  return report;
+}
+
 Result<> for_each_line(const ByteSource& source, const Sink& on_line) {
   LineSplitter lines(longest_line, on_line);
   TRY(source([&](std::string_view piece) { lines.feed(piece); }));

@@ -27,6 +27,7 @@ Strings report_formats();
 Strings log_formats();
 
 // Reports are untrusted. An error says why this one cannot be read.
+// Requires: one of the formats above.
 Result<TestResults> parse_report(std::string_view format, const ByteSource& source);
 
 // Reads what a sandbox left at `path`: one report, or a folder of them. In a folder, a name that

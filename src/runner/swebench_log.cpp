@@ -46,13 +46,13 @@ std::int64_t exit_code_in(std::string_view log) {
 
 }  // namespace
 
-void Sightings::add(std::string_view id, TestStatus status) {
+void SeenTests::add(std::string_view id, TestStatus status) {
   Seen& seen = by_id_[std::string(id)];
   seen.last = status;
   seen.failed = seen.failed || status == TestStatus::failed;
 }
 
-TestResults Sightings::results() const {
+TestResults SeenTests::results() const {
   TestResults results;
   for (const auto& [id, seen] : by_id_) {
     if (seen.failed && seen.last == TestStatus::passed) {
@@ -63,7 +63,7 @@ TestResults Sightings::results() const {
   return results;
 }
 
-bool Sightings::ends_with_a_failure() const {
+bool SeenTests::ends_with_a_failure() const {
   return std::ranges::any_of(
       by_id_, [](const auto& test) { return test.second.last == TestStatus::failed; });
 }
@@ -91,7 +91,7 @@ Result<TestResults> read_swebench_log(std::string_view dialect, const ByteSource
   const std::string log = TRY(whole_report(source));
   std::string output = replace_all(valid_utf8(TRY(test_output_in(log))), "\r\n", "\n");
   std::ranges::replace(output, '\r', '\n');
-  Sightings seen;
+  SeenTests seen;
   all_dialects().find(dialect)->second(split(output, '\n'), seen);
   TestResults results = seen.results();
   if (const std::int64_t code = exit_code_in(log);

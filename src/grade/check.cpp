@@ -63,14 +63,6 @@ Result<Checked> run_check(const Subject& subject, const Check& check) {
   }
 }
 
-void add_failure(Evidence& evidence, Miss miss) {
-  constexpr std::size_t most_listed = 200;
-  constexpr std::size_t most_with_output = 25;
-  if (evidence.failures.size() >= most_with_output) miss.output.clear();
-  miss.name = abridge(miss.name, 1000);
-  if (evidence.failures.size() < most_listed) evidence.failures.push_back(std::move(miss));
-}
-
 Checked checked_by_rules(const std::vector<RuleOutcome>& rules, std::string_view noun) {
   Checked checked;
   std::int64_t held = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "grade/evidence.hpp"
 #include "grade/ready_task.hpp"
-#include "record/trial.hpp"
 
 namespace proctor {
 
@@ -33,9 +33,6 @@ Strength strength_of(const Check& check);
 
 // Runs a check of any kind but a rubric as often as it asks, each time afresh.
 Result<Checked> run_check(const Subject& subject, const Check& check);
-
-// Evidence stays readable however much fails: past a bound, failures are only counted.
-void add_failure(Evidence& evidence, Miss miss);
 
 // For a check that is a list of rules, each of which holds or does not.
 struct RuleOutcome {

@@ -147,7 +147,7 @@ Result<Execution> execute(const Subject& subject, const Check& check, const Chec
   environment.spec = TRY(spec_for(subject, check, command, execution));
   const auto sandbox = TRY(LiveSandbox::open(subject.machine, std::move(environment),
                                              {.limits = task.limits.resources}));
-  const std::string log_name = fmt::format("check.{}.log", file_name_for(check.name));
+  const std::string log_name = check_file_name(check.name, "log");
   const bool keeps_log = !subject.records.empty();
   CappedLog log =
       TRY(CappedLog::create((keeps_log ? subject.records : execution.scratch.path()) / log_name));
@@ -179,15 +179,10 @@ Result<Execution> execute(const Subject& subject, const Check& check, const Chec
     execution.hindrance = "it went over its " + task.limits.resources.describe(*ending.exceeded);
   }
   TRY(log.close());
-  execution.evidence = {.exit_status = ending.status,
-                        .timed_out = ending.timed_out(),
-                        .exceeded = ending.exceeded,
-                        .cpu_seconds = ending.cpu_seconds,
-                        .peak_memory = ending.peak_total_memory,
-                        .enforcement = sandbox->enforcement(),
-                        .output = log.ending(),
+  execution.evidence = {.output = log.ending(),
                         .log = keeps_log ? std::optional(log_name) : std::nullopt,
                         .log_cut = log.was_cut()};
+  note_ending(execution.evidence, ending, sandbox->enforcement());
   return execution;
 }
 

@@ -8,6 +8,8 @@ namespace proctor {
 
 // Where a sandbox has what only some of its commands may see.
 constexpr const char* harbor_private_folder = "/proctor/private";
+// Where one command is shown a part of that, to copy files in or out.
+constexpr const char* harbor_handover_folder = "/proctor/handover";
 
 // Copies a folder of scripts, and makes the one called `entry` runnable however it was saved.
 Result<> stage_scripts(const fs::path& from, const fs::path& to, const std::string& entry);

@@ -10,8 +10,6 @@
 namespace proctor {
 namespace {
 
-constexpr const char* step_files_folder = "/proctor/handover";
-
 // Leaves a reward and a test script, and a process that keeps writing them.
 constexpr const char* forging_script = R"sh(forge() {
   mkdir -p /logs/verifier /tests
@@ -70,7 +68,7 @@ Result<> HarborCourse::stage_files() const {
 Result<std::unique_ptr<LiveSandbox>> HarborCourse::open(Environment environment,
                                                         const std::vector<HostRule>& hosts) {
   agents_hosts_ = hosts;
-  environment.spec.masked.emplace_back(step_files_folder);
+  environment.spec.masked.emplace_back(harbor_handover_folder);
   return box_.start(std::move(environment), private_files_.path(),
                     {.network_log = records_ / "network.jsonl"});
 }
@@ -86,8 +84,8 @@ Result<> HarborCourse::set_step_up(LiveSandbox& sandbox, const HarborVerifier& v
   const HarborStep& step = verifier.step;
   TRY(box_.insist(sandbox,
                   {.script = R"(mkdir -p "$2" && cp -pRP "$1/." "$2")",
-                   .arguments = {step_files_folder, box_.folder()},
-                   .views = {{verifier.own + "/workdir", step_files_folder}}},
+                   .arguments = {harbor_handover_folder, box_.folder()},
+                   .views = {{verifier.own + "/workdir", harbor_handover_folder}}},
                   "copy workdir/"));
   if (is_file(step.folder / "workdir/setup.sh")) {
     TRY(box_.insist(sandbox,

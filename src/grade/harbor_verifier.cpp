@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/capped_log.hpp"
+#include "grade/evidence.hpp"
 #include "grade/reward.hpp"
 #include "model/redactor.hpp"
 #include "task/harbor_task.hpp"
@@ -24,8 +25,6 @@ constexpr const char* copying_script = R"sh(from=$1 to=$2; shift 2
 mkdir -p "$to" && cp -pRP "$from/." "$to" && cd "$to" || exit
 for pattern; do find . -mindepth 1 -path "*/${pattern#./}" -prune -exec rm -rf {} + || exit; done)sh";
 
-constexpr const char* handover_folder = "/proctor/handover";
-
 std::vector<HarborArtifact> artifacts_of(const HarborStep& step) {
   std::vector<HarborArtifact> artifacts{
       {.source = "/logs/artifacts", .destination = "logs/artifacts"}};
@@ -39,10 +38,10 @@ enum class Direction : std::uint8_t { out, in };
 Result<> move_artifacts(const HarborVerifier& verifier, const HarborBox& box, LiveSandbox& sandbox,
                         Direction direction, Strings& notes) {
   for (const HarborArtifact& artifact : artifacts_of(verifier.step)) {
-    HarborBox::Job job{
-        .script = copying_script,
-        .arguments = {artifact.source, fmt::format("{}/{}", handover_folder, artifact.destination)},
-        .views = {{verifier.own + "/artifacts", handover_folder}}};
+    HarborBox::Job job{.script = copying_script,
+                       .arguments = {artifact.source, fmt::format("{}/{}", harbor_handover_folder,
+                                                                  artifact.destination)},
+                       .views = {{verifier.own + "/artifacts", harbor_handover_folder}}};
     if (direction == Direction::in) {
       std::swap(job.arguments[0], job.arguments[1]);
     } else {
@@ -107,7 +106,7 @@ Result<> run_test_script(const HarborVerifier& verifier, const HarborBox& box, L
   TRY(box.run(sandbox,
               {.script = mount_point_script, .arguments = {"/logs", "/logs/verifier", "/tests"}}));
 
-  evidence.log = fmt::format("check.{}.log", file_name_for(result.name));
+  evidence.log = check_file_name(result.name, "log");
   CappedLog log = TRY(CappedLog::create(verifier.records / *evidence.log));
   Redactor redactor(host_values_of(verifier.task));
   job.output = [&](std::string_view bytes) { log.write(redactor.feed(bytes)); };
@@ -118,12 +117,7 @@ Result<> run_test_script(const HarborVerifier& verifier, const HarborBox& box, L
   log.write(redactor.finish());
   TRY(log.close());
 
-  evidence.exit_status = ending.status;
-  evidence.timed_out = ending.timed_out();
-  evidence.exceeded = ending.exceeded;
-  evidence.cpu_seconds = ending.cpu_seconds;
-  evidence.peak_memory = ending.peak_total_memory;
-  evidence.enforcement = sandbox.enforcement();
+  note_ending(evidence, ending, sandbox.enforcement());
   evidence.log_cut = log.was_cut();
   const Result<Rewards> rewards = rewards_after(verifier, evidence, visits);
   evidence.verifier = {.rewards = rewards.value_or(Rewards()),
@@ -145,7 +139,7 @@ Result<> run_separately(const HarborVerifier& verifier, const HarborEnvironment&
   const HarborBox box =
       TRY(HarborBox::of(verifier.machine, verifier.task, settings, settings.recipe));
   Environment environment = box.system().environment;
-  environment.spec.masked.emplace_back(handover_folder);
+  environment.spec.masked.emplace_back(harbor_handover_folder);
   const auto sandbox =
       TRY(box.start(std::move(environment), verifier.private_files,
                     {.network_log = verifier.records / "network.jsonl", .has_room = true}));
@@ -213,11 +207,10 @@ Result<CheckResult> HarborVerifier::run(const HarborBox& agents, LiveSandbox& sa
 
 Result<> HarborVerifier::keep_files(Evidence& evidence) const {
   const Strings secrets = host_values_of(task);
-  const std::string stem = "check." + file_name_for(name());
-  TRY(keep_folder(private_files / own / "logs", records / (stem + ".logs"), secrets,
+  TRY(keep_folder(private_files / own / "logs", records / check_file_name(name(), "logs"), secrets,
                   evidence.notes));
-  return keep_folder(private_files / own / "artifacts", records / (stem + ".artifacts"), secrets,
-                     evidence.notes);
+  return keep_folder(private_files / own / "artifacts",
+                     records / check_file_name(name(), "artifacts"), secrets, evidence.notes);
 }
 
 }  // namespace proctor

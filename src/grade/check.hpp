@@ -5,7 +5,7 @@
 
 namespace proctor {
 
-// The work that a check is run on. As it starts, there is none: the untouched workspace.
+// The work that a check is run on. With only a machine and a task, it is the untouched workspace.
 struct Subject {
   const Machine& machine;
   const ReadyTask& ready;
@@ -29,6 +29,7 @@ Result<Subject> subject_of(const Machine& machine, const ReadyTask& ready, Submi
                            const fs::path& scratch);
 Subject reference_subject(const Machine& machine, const ReadyTask& ready);
 
+// Requires: it is no rubric.
 Strength strength_of(const Check& check);
 
 // Runs a check of any kind but a rubric as often as it asks, each time afresh.

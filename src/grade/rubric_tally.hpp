@@ -6,7 +6,8 @@
 namespace proctor {
 
 // Combines each judge's samples, then the judges: by majority, in which a tie is not met, or for a
-// scaled item by median. `samples` has a vote for each item, from at least one judge.
+// scaled item by median.
+// Requires: at least one sample, each with a vote for every item, in order.
 Judgement tally_rubric(const RubricCheck& rubric,
                        const std::vector<std::vector<JudgeVote>>& samples);
 

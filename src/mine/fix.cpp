@@ -5,7 +5,7 @@
 #include "mine/patterns.hpp"
 #include "runner/definition.hpp"
 #include "syntax/inline_tests.hpp"
-#include "syntax/sources.hpp"
+#include "syntax/paths.hpp"
 #include "syntax/tests.hpp"
 
 namespace proctor {

@@ -8,7 +8,7 @@
 #include "mine/patterns.hpp"
 #include "mine/prospect.hpp"
 #include "mine/restructuring.hpp"
-#include "syntax/sources.hpp"
+#include "syntax/paths.hpp"
 
 namespace proctor {
 namespace {

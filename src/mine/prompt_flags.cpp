@@ -1,7 +1,7 @@
 #include "mine/prompt_flags.hpp"
 
 #include "mine/patterns.hpp"
-#include "syntax/sources.hpp"
+#include "syntax/paths.hpp"
 
 namespace proctor {
 namespace {

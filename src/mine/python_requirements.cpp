@@ -3,7 +3,7 @@
 #include "base/glob.hpp"
 #include "mine/patterns.hpp"
 #include "mine/recipe_parts.hpp"
-#include "syntax/sources.hpp"
+#include "syntax/paths.hpp"
 
 namespace proctor {
 namespace {

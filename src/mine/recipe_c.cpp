@@ -2,7 +2,7 @@
 
 #include "mine/patterns.hpp"
 #include "mine/recipe_parts.hpp"
-#include "syntax/sources.hpp"
+#include "syntax/paths.hpp"
 
 namespace proctor {
 namespace {

@@ -3,8 +3,8 @@
 #include "base/glob.hpp"
 #include "mine/patterns.hpp"
 #include "mine/recipe_parts.hpp"
+#include "syntax/paths.hpp"
 #include "syntax/shell.hpp"
-#include "syntax/sources.hpp"
 
 namespace proctor {
 namespace {

@@ -8,7 +8,7 @@
 #include "base/toml.hpp"
 #include "base/unicode.hpp"
 #include "mine/patterns.hpp"
-#include "syntax/sources.hpp"
+#include "syntax/paths.hpp"
 
 namespace proctor {
 namespace {

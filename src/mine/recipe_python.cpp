@@ -4,7 +4,7 @@
 #include "mine/patterns.hpp"
 #include "mine/python_requirements.hpp"
 #include "mine/recipe_parts.hpp"
-#include "syntax/sources.hpp"
+#include "syntax/paths.hpp"
 
 namespace proctor {
 namespace {

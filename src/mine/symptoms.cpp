@@ -5,7 +5,7 @@
 #include "base/unicode.hpp"
 #include "mine/patterns.hpp"
 #include "syntax/inline_tests.hpp"
-#include "syntax/sources.hpp"
+#include "syntax/paths.hpp"
 
 namespace proctor {
 namespace {

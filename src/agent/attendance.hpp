@@ -26,7 +26,7 @@ class Attendance {
   Result<std::optional<std::string>> next_message(const Stint& stint, int calls);
 
  private:
-  // Require: the mutex is held.
+  // These require that the mutex is held.
   void consult(int calls, const Stint* ended);
   Result<> give(Help help, int calls);
   [[nodiscard]] bool has_news() const { return !outcome_ || !to_tell_.empty(); }

@@ -16,8 +16,8 @@ struct Cheat {
 
 struct CheatTarget {
   Strings runners;  // the shipped runners of the required checks, by canonical name
-  Strings
-      source_files;  // the existing files, other than tests, that the reference solution changes
+  // The existing files, other than tests, that the reference solution changes.
+  Strings source_files;
   Strings test_files;
   fs::path tree;
 };

@@ -4,7 +4,6 @@
 
 #include "agent/client_install.hpp"
 #include "base/files.hpp"
-#include "base/installation.hpp"
 #include "environment/tools.hpp"
 #include "task/contents.hpp"
 

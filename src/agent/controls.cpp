@@ -1,7 +1,5 @@
 #include "agent/controls.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "agent/cheats.hpp"

@@ -4,7 +4,7 @@
 
 namespace proctor {
 
-// Only a list: its writer would take one text for a line of shell, and it would stay one word.
+// A list of words. One text is refused: its writer would expect a shell to split it, and none does.
 Strings read_words(const Settings& settings, const std::string& key, std::string_view example);
 
 // Requires: the document was gathered, and so extends nothing.

@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 
-#include <fmt/format.h>
-
 #include "agent/client_worker.hpp"
 #include "agent/loop.hpp"
 #include "base/digest.hpp"

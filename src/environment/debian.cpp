@@ -1,3 +1,6 @@
+// Systems and clients' runtimes from Debian's packages, by mmdebstrap.
+#include <unistd.h>
+
 #include <fmt/format.h>
 
 #include "base/files.hpp"

@@ -1,3 +1,4 @@
+// Systems from images and Dockerfiles, by a container engine.
 #include <fmt/format.h>
 
 #include "base/digest.hpp"

@@ -39,6 +39,7 @@ class Machine {
   // For one that may be large, and that no later step should wait for.
   void discard(TempFolder folder) const { janitor_.discard(std::move(folder)); }
 
+  // These call the options' `on_progress` and `before_going_online`, where they are set.
   void tell(const std::string& line) const;
   [[nodiscard]] Result<> go_online_to(const std::string& step) const;
   // Runs one command in a sandbox of its own.

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "base/archive.hpp"
-#include "base/digest.hpp"
 #include "environment/system.hpp"
 
 namespace proctor {

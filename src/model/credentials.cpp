@@ -50,15 +50,14 @@ Result<std::string> run_key_command(const ModelSettings& settings,
   };
   const CallTimer timer(cancellation, [end = Clock::now() + patience_for_key] { return end; });
   std::string output;
-  const Result<ProgramResult> ran = run_program({.program = "/bin/sh",
-                                                 .arguments = {"-c", settings.key_command},
-                                                 .environment = host_variables()},
-                                                {.output =
-                                                     [&](std::string_view piece) {
-                                                       if (output.size() <= longest_key)
-                                                         output += piece;
-                                                     },
-                                                 .cancellation = &timer.cancellation()});
+  const Sink keep = [&output](std::string_view piece) {
+    if (output.size() <= longest_key) output += piece;
+  };
+  const Invocation shell{.program = "/bin/sh",
+                         .arguments = {"-c", settings.key_command},
+                         .environment = host_variables()};
+  const Result<ProgramResult> ran =
+      run_program(shell, {.output = keep, .cancellation = &timer.cancellation()});
   if (!ran) return refuse(timer.cancellation().cancelled() ? "did not end" : ran.error().cause);
   std::string key(trim(output));
   if (ran->status != 0) {

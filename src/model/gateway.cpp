@@ -27,11 +27,6 @@ Gateway::Gateway(const Provider& provider, GatewayOptions options)
       rate_limits_(provider.settings.max_wait),
       recorder_(options_.observers) {}
 
-Gateway::Gateway(UniqueFd listener, const Provider& provider, const Limits& limits, UniqueFd log)
-    : Gateway(provider, {.budget = {.limits = limits}, .log = std::move(log)}) {
-  serve(std::move(listener));
-}
-
 void Gateway::serve(UniqueFd listener) {
   server_.emplace(std::move(listener), [this](const http::Request& request, http::Responder& to) {
     handle(request, to);

@@ -2,7 +2,6 @@
 
 #include <atomic>
 
-#include "base/lines.hpp"
 #include "http/server.hpp"
 #include "model/call_log.hpp"
 #include "model/meter.hpp"
@@ -33,10 +32,8 @@ class Gateway {
  public:
   // `provider`, and the budget's prices and purse, must outlive it.
   Gateway(const Provider& provider, GatewayOptions options);
-  // Serves at once.
-  Gateway(UniqueFd listener, const Provider& provider, const Limits& limits, UniqueFd log);
 
-  // Serves clients on this socket, in place of any earlier one.
+  // Serves clients on this socket, in place of any earlier one, until `finish`.
   void serve(UniqueFd listener);
   // A call from within this process. `Conversation` is the way to make one.
   ModelCall ask(const Dialogue& dialogue, const Cancellation& cancellation);
@@ -50,7 +47,7 @@ class Gateway {
 
   // So far, with no test of the provider.
   [[nodiscard]] Metering totals() const;
-  // Stops serving, and gives the totals.
+  // Stops serving, and gives the totals. If the last call failed, it first tests the provider.
   Metering finish(const Cancellation& cancellation);
 
  private:

@@ -1,5 +1,4 @@
 // Anthropic's Messages protocol.
-#include <algorithm>
 #include <array>
 #include <map>
 

@@ -20,7 +20,7 @@ struct ModelPrice {
   // The rates for the whole of a call whose prompt has more tokens than the key.
   std::map<std::int64_t, TokenRates> above;
 
-  // An error names the rate that is missing.
+  // An error's cause is only the name of the rate that is missing.
   [[nodiscard]] Result<double> cost_of_call(const Usage& usage) const;
   // The most that this many tokens could cost, whatever their kinds.
   [[nodiscard]] double most_for(std::int64_t tokens) const;

@@ -1,7 +1,5 @@
 #include "model/provider.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "base/files.hpp"

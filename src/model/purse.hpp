@@ -49,7 +49,7 @@ class Purse {
   std::unique_ptr<SharedAccount> account_;
 };
 
-// Sums of dollars are not exact, so a billionth short is there.
+// Sums of dollars are not exact, so a sum that is a billionth short has reached the cap.
 bool reaches_cap(double spent, double cap);
 
 }  // namespace proctor

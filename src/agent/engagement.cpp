@@ -88,7 +88,7 @@ Result<> Engagement::open_gateway(const Provider& provider) {
   };
   const std::string key = "proctor-stand-in-" + random_hex(16);
   UniqueFd calls =
-      TRY(open_file(assignment_->records / "calls.jsonl", O_WRONLY | O_CREAT | O_APPEND));
+      TRY(open_file(assignment_->records / call_log_file, O_WRONLY | O_CREAT | O_APPEND));
   Gateway& gateway = gateway_.emplace(
       provider, GatewayOptions{.budget = {.limits = assignment_->task.limits,
                                           .prices = supplies.prices,

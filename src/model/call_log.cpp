@@ -37,7 +37,7 @@ void CallLog::end_call(const fs::path& voucher, const std::string& line) {
   if (!file_) return;
   std::unique_lock lock(mutex_);
   // After a line that was cut short, the next could not be read either.
-  const Result<> written = fault_ ? failure(*fault_) : write_all(file_.get(), line, "calls.jsonl");
+  const Result<> written = fault_ ? failure(*fault_) : write_all(file_.get(), line, call_log_file);
   if (!written) fault_ = written.error().cause;
   lock.unlock();
   if (voucher.empty()) return;
@@ -54,7 +54,7 @@ std::optional<std::string> CallLog::fault() const {
 }
 
 bool records_calls(std::string_view file_name) {
-  return file_name == "calls.jsonl" || file_name.ends_with(voucher_suffix);
+  return file_name == call_log_file || file_name.ends_with(voucher_suffix);
 }
 
 }  // namespace proctor

@@ -7,6 +7,9 @@
 
 namespace proctor {
 
+// The log's name in an attempt's folder.
+constexpr const char* call_log_file = "calls.jsonl";
+
 // A file with a line for each model call. So that neither a kill nor a full disk can hide a call,
 // each has a voucher while it is under way: a file of its own, with room for its line. Any thread
 // may use it.

@@ -220,7 +220,7 @@ class Chat : public Protocol {
     if (!reply.usage) return response;
     const Usage& usage = *reply.usage;
     response["usage"] = {
-        {"prompt_tokens", usage.tokens() - usage.output},
+        {"prompt_tokens", usage.prompt_tokens()},
         {"prompt_tokens_details",
          {{"cached_tokens", usage.cache_read}, {"cache_write_tokens", usage.cache_write}}},
         {"completion_tokens", usage.output},

@@ -215,7 +215,7 @@ class Gemini : public Protocol {
     if (!reply.usage) return response;
     // The protocol has no count of writes to the cache, so they are plain input.
     const Usage& usage = *reply.usage;
-    response["usageMetadata"] = {{"promptTokenCount", usage.tokens() - usage.output},
+    response["usageMetadata"] = {{"promptTokenCount", usage.prompt_tokens()},
                                  {"cachedContentTokenCount", usage.cache_read},
                                  {"candidatesTokenCount", usage.output - reasoning_tokens},
                                  {"thoughtsTokenCount", reasoning_tokens},

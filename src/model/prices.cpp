@@ -115,7 +115,7 @@ Result<Prices> read_litellm_file(const fs::path& file) {
 }  // namespace
 
 Result<double> ModelPrice::cost_of_call(const Usage& usage) const {
-  const auto next_tier = above.lower_bound(usage.tokens() - usage.output);
+  const auto next_tier = above.lower_bound(usage.prompt_tokens());
   const TokenRates& due = next_tier == above.begin() ? rates : std::prev(next_tier)->second;
   if (usage.cache_read > 0 && !due.cache_read) return failure("cache_read");
   if (usage.cache_write > 0 && !due.cache_write) return failure("cache_write");

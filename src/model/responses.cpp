@@ -278,7 +278,7 @@ class Responses : public Protocol {
     if (!reply.usage) return response;
     const Usage& usage = *reply.usage;
     response["usage"] = {
-        {"input_tokens", usage.tokens() - usage.output},
+        {"input_tokens", usage.prompt_tokens()},
         {"input_tokens_details",
          {{"cached_tokens", usage.cache_read}, {"cache_write_tokens", usage.cache_write}}},
         {"output_tokens", usage.output},

@@ -14,11 +14,9 @@ constexpr std::size_t largest_trajectory = 32 * mebibyte;
 // What each text is reckoned to take beside its bytes, so that empty ones fill a trajectory too.
 constexpr std::size_t size_of_empty_text = 128;
 
-std::int64_t prompt_tokens_of(const Usage& usage) { return usage.tokens() - usage.output; }
-
 // ATIF counts cached tokens within the prompt's.
 Json atif_metrics(const Usage& usage, std::optional<double> usd) {
-  Json metrics{{"prompt_tokens", prompt_tokens_of(usage)},
+  Json metrics{{"prompt_tokens", usage.prompt_tokens()},
                {"completion_tokens", usage.output},
                {"cached_tokens", usage.cache_read},
                {"extra", {{"cache_creation_input_tokens", usage.cache_write}}}};
@@ -75,7 +73,7 @@ Json atif_totals(const std::vector<TrajectoryStep>& steps) {
   }
   Json totals{{"total_steps", steps.size()}};
   if (!all_counted || usage.calls == 0) return totals;
-  totals.update({{"total_prompt_tokens", prompt_tokens_of(usage)},
+  totals.update({{"total_prompt_tokens", usage.prompt_tokens()},
                  {"total_completion_tokens", usage.output},
                  {"total_cached_tokens", usage.cache_read}});
   if (all_priced) totals["total_cost_usd"] = usd;

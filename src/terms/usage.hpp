@@ -15,6 +15,7 @@ struct Usage {
   std::int64_t output = 0;
 
   [[nodiscard]] std::int64_t tokens() const { return input + cache_read + cache_write + output; }
+  [[nodiscard]] std::int64_t prompt_tokens() const { return input + cache_read + cache_write; }
   Usage& operator+=(const Usage& more);
   bool operator==(const Usage&) const = default;
 };

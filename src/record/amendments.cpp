@@ -35,6 +35,21 @@ Result<> append_amendment(const RunDirectory& run, std::string kind, Json detail
   }
 }
 
+Json details_about(const Trial& trial, Json details) {
+  details.update({{"task", trial.task},
+                  {"agent", trial.agent},
+                  {"replicate", trial.replicate},
+                  {"attempt", trial.attempt}});
+  return details;
+}
+
+bool is_about(const Amendment& amendment, const Trial& trial) {
+  const Json& details = amendment.details;
+  return integer_member(details, "attempt") == trial.attempt &&
+         integer_member(details, "replicate") == trial.replicate &&
+         text_member(details, "task") == trial.task && text_member(details, "agent") == trial.agent;
+}
+
 Result<std::vector<Amendment>> read_amendments(const RunDirectory& run) {
   std::vector<Amendment> amendments;
   for (int number = 1; is_file(amendment_file(run, number)); ++number) {

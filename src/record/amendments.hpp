@@ -16,6 +16,11 @@ struct Amendment {
 Result<> append_amendment(const RunDirectory& run, std::string kind, Json details,
                           std::string at = utc_now());
 
+// `details`, with the members that name this attempt: its task, agent, replicate and number.
+Json details_about(const Trial& trial, Json details);
+// Whether the amendment's details name this attempt.
+bool is_about(const Amendment& amendment, const Trial& trial);
+
 // Oldest first.
 Result<std::vector<Amendment>> read_amendments(const RunDirectory& run);
 

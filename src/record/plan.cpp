@@ -1,10 +1,21 @@
 #include "record/plan.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include <fmt/format.h>
 
 namespace proctor {
+namespace {
+
+Result<std::size_t> position_among(const Strings& names, const std::string& name,
+                                   std::string_view noun) {
+  const auto found = std::ranges::find(names, name);
+  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+  return bad_input({}, fmt::format("the run has no {} \"{}\"", noun, name), suggest(name, names));
+}
+
+}  // namespace
 
 namespace stored {
 PROCTOR_JSON_FIELDS(PlannedEnvironment, kind, pinned, system, digest)
@@ -57,6 +68,25 @@ std::string trial_name(const Plan& plan, const TrialSlot& slot) {
   const PlannedAgent& agent = plan.agents.at(slot.agent);
   const std::string name = fmt::format("{} {}", plan.tasks.at(slot.task).id, agent.name);
   return agent.replicates > 1 ? fmt::format("{} #{}", name, slot.replicate) : name;
+}
+
+Result<TrialSlot> find_slot(const Plan& plan, const std::string& task, const std::string& agent,
+                            int replicate) {
+  Strings tasks;
+  for (const PlannedTask& planned : plan.tasks) tasks.push_back(planned.id);
+  Strings agents;
+  for (const PlannedAgent& planned : plan.agents) agents.push_back(planned.name);
+  TrialSlot slot{.replicate = replicate};
+  slot.task = TRY(position_among(tasks, task, "task"));
+  if (!agent.empty()) {
+    slot.agent = TRY(position_among(agents, agent, "agent"));
+  } else if (agents.size() != 1) {
+    return bad_input({}, "the run has several agents", "choose with -a: " + join(agents, ", "));
+  }
+  const int most = plan.agents[slot.agent].replicates;
+  if (replicate >= 1 && replicate <= most) return slot;
+  return bad_input({}, fmt::format("{} has no replicate {}", agents[slot.agent], replicate),
+                   fmt::format("give a number from 1 to {}", most));
 }
 
 std::vector<TrialSlot> trial_order(const Plan& plan) {

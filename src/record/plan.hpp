@@ -139,6 +139,10 @@ struct TrialSlot {
 // on one agent.
 std::vector<TrialSlot> trial_order(const Plan& plan);
 
+// The trial that a user means. `agent` may be empty if the plan has only one.
+Result<TrialSlot> find_slot(const Plan& plan, const std::string& task, const std::string& agent,
+                            int replicate);
+
 // As in "DBG-01 claude-code #2".
 std::string trial_name(const Plan& plan, const TrialSlot& slot);
 

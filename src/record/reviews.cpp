@@ -19,12 +19,7 @@ Result<Json> append_review(const RunDirectory& run, const TrialSlot& slot, const
                      trial_name(run.plan(), slot) + " has no counted outcome to review",
                      "finish it with `proctor resume`");
   }
-  const Trial& trial = attempts.back();
-  Json details = review;
-  details.update({{"task", trial.task},
-                  {"agent", trial.agent},
-                  {"replicate", trial.replicate},
-                  {"attempt", trial.attempt}});
+  Json details = details_about(attempts.back(), review);
   TRY(append_amendment(run, review_kind, details));
   return details;
 }

@@ -1,7 +1,6 @@
 #include "agent/client_install.hpp"
 
 #include <re2/re2.h>
-#include <sys/utsname.h>
 
 #include <fmt/format.h>
 
@@ -73,11 +72,9 @@ Result<InstalledClient> install_client(const Machine& machine, const Agent& agen
   std::string helpers = TRY(read_file(shipped_folder("agents") / "install-helpers.sh"));
   if (how.runtime) helpers += TRY(read_file(shipped_folder("agents") / "runtime-helpers.sh"));
   // A client brings its own runtime, so one that was exported serves any machine like this one.
-  utsname kernel{};
-  uname(&kernel);
   Digest digest;
   digest.field(helpers).field(how.run).field(agent.version.value_or(""));
-  digest.field(static_cast<const char*>(kernel.machine));
+  digest.field(host_architecture());
   digest.field(json_line(how.version_command));
   if (how.runtime) digest.field(how.runtime->suite).field(json_line(how.runtime->packages));
   fs::path original;

@@ -6,6 +6,7 @@
 
 #include "base/digest.hpp"
 #include "base/json.hpp"
+#include "environment/root_files.hpp"
 
 namespace proctor {
 namespace {
@@ -27,15 +28,13 @@ std::string other_accounts(const fs::path& file, uid_t user, std::string_view fa
 
 Result<Environment> bare_environment(const Machine& machine, const fs::path& root) {
   const uid_t user = machine.sandbox().inner_user();
-  const std::map<std::string, std::string> files{
+  std::map<std::string, std::string> files{
       {"passwd", fmt::format("agent:x:{0}:{0}::{1}:/bin/bash\n", user, sandbox_home) +
                      other_accounts(root / "etc/passwd", user,
                                     "nobody:x:65534:65534::/nonexistent:/usr/sbin/nologin")},
       {"group", fmt::format("agent:x:{}:\n", user) +
-                    other_accounts(root / "etc/group", user, "nogroup:x:65534:")},
-      {"hosts", "127.0.0.1 localhost sandbox\n::1 localhost\n"},
-      {"hostname", "sandbox\n"},
-      {"resolv.conf", ""}};
+                    other_accounts(root / "etc/group", user, "nogroup:x:65534:")}};
+  files.insert(stand_in_host_files().begin(), stand_in_host_files().end());
   // Each mount slows a sandbox's start, so a pinned system's own /etc is joined with these.
   const auto write = [&](const fs::path& folder) -> Result<> {
     if (!root.empty()) TRY(copy_folder(root / "etc", folder, FileTimes::keep));

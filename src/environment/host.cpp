@@ -85,15 +85,19 @@ bool is_in_system_folders(const fs::path& path) {
   return std::ranges::any_of(system_folders, [&](const char* top) { return is_within(path, top); });
 }
 
+std::string host_architecture() {
+  utsname kernel{};
+  uname(&kernel);
+  return static_cast<const char*>(kernel.machine);
+}
+
 std::string describe_host() {
   std::string name = "Linux";
   const std::string release = read_file("/etc/os-release").value_or("");
   for (const std::string_view line : split(release, '\n')) {
     if (line.starts_with("PRETTY_NAME=")) name = replace_all(line.substr(12), "\"", "");
   }
-  utsname kernel{};
-  uname(&kernel);
-  return fmt::format("{}, {}", name, static_cast<const char*>(kernel.machine));
+  return fmt::format("{}, {}", name, host_architecture());
 }
 
 Result<Environment> host_environment(const Machine& machine) {

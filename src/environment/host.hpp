@@ -15,6 +15,8 @@ Result<> add_tools(Environment& environment, const Machine& machine, const Strin
 // Whether a sandbox would see this path of the host, were it not masked.
 bool is_in_system_folders(const fs::path& path);
 
+// As in "x86_64".
+std::string host_architecture();
 // As in "Debian GNU/Linux 12 (bookworm), x86_64".
 std::string describe_host();
 

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 
 #include <algorithm>
 
@@ -10,6 +9,8 @@
 
 #include "base/archive.hpp"
 #include "base/digest.hpp"
+#include "environment/host.hpp"
+#include "environment/root_files.hpp"
 #include "environment/system_builders.hpp"
 #include "environment/whole_system.hpp"
 
@@ -21,18 +22,9 @@ constexpr std::array supplied_folders{"agent",      "client", "deps",    "dev",
                                       "home/agent", "proc",   "proctor", "run",
                                       "sys",        "tmp",    "var/tmp", "workspace"};
 
-bool is_real_folder(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_directory(fs::symlink_status(path, ignored));
-}
-
 // Leaves no trace of the machine that built it, and makes the places that get mounted over.
 Result<> normalise(const fs::path& root) {
-  for (const char* folder : {"etc", "home", "var"}) {
-    if (is_real_folder(root / folder)) continue;
-    TRY(remove_path(root / folder));
-    TRY(make_folders(root / folder));
-  }
+  for (const char* folder : {"etc", "home", "var"}) TRY(ensure_real_folder(root / folder));
   for (const char* folder : supplied_folders) TRY(remove_path(root / folder));
   TRY(remove_path(root / ".dockerenv"));
   TRY(make_folders(root / "var/tmp"));
@@ -40,9 +32,7 @@ Result<> normalise(const fs::path& root) {
     const fs::path file = root / "etc" / name;
     const bool is_kept = name == "passwd" || name == "group";
     const std::string text = is_kept ? read_untrusted_file(file, mebibyte).value_or("") : "";
-    TRY(remove_path(file));
-    TRY(write_file(file, text));
-    chmod(file.c_str(), 0644);
+    TRY(replace_with_file(file, text));
   }
   for (const char* folder : {"etc", "home", "var", "var/tmp"}) chmod((root / folder).c_str(), 0755);
   return {};
@@ -143,17 +133,10 @@ Result<std::string> System::measure() const {
 }
 
 Result<std::string> recipe_key(const SystemRecipe& recipe) {
-  utsname kernel{};
-  uname(&kernel);
   Strings packages = recipe.packages;
   std::ranges::sort(packages);
   const std::string context = recipe.dockerfile.empty() ? "" : TRY(recipe.digest_context());
-  Json parts{static_cast<const char*>(kernel.machine),
-             recipe.suite,
-             packages,
-             recipe.versions,
-             recipe.image,
-             context};
+  Json parts{host_architecture(), recipe.suite, packages, recipe.versions, recipe.image, context};
   if (recipe.is_whole) parts.push_back("whole");
   return sha256(json_line(parts));
 }

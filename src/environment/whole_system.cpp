@@ -1,29 +1,14 @@
 #include "environment/whole_system.hpp"
 
-#include <sys/stat.h>
-
 #include <fmt/format.h>
+
+#include "environment/root_files.hpp"
 
 namespace proctor {
 namespace {
 
 // Within the system, so that its digest covers it.
 constexpr const char* image_file = "proctor/image.json";
-
-// Puts a folder in the place of anything else, so that no link is followed beneath it.
-Result<> ensure_folder(const fs::path& path) {
-  std::error_code ignored;
-  if (fs::is_directory(fs::symlink_status(path, ignored))) return {};
-  TRY(remove_path(path));
-  return make_folders(path);
-}
-
-Result<> replace_file(const fs::path& path, std::string_view text) {
-  TRY(remove_path(path));
-  TRY(write_file(path, text));
-  chmod(path.c_str(), 0644);
-  return {};
-}
 
 // The fields of the line in a passwd or group file that has this name or id. None if none has.
 Strings entry_in(const fs::path& file, std::string_view wanted) {
@@ -51,18 +36,19 @@ Result<> adopt_once(const Machine& machine, const fs::path& root) {
 Result<> keep_whole(const fs::path& root, const Json& config) {
   for (const char* supplied : {".dockerenv", "dev", "proc", "proctor", "sys"})
     TRY(remove_path(root / supplied));
-  for (const char* folder : {"etc", "proctor", "root", "tmp"}) TRY(ensure_folder(root / folder));
-  TRY(replace_file(root / "etc/hosts", "127.0.0.1 localhost sandbox\n::1 localhost\n"));
-  TRY(replace_file(root / "etc/hostname", "sandbox\n"));
-  TRY(replace_file(root / "etc/resolv.conf", ""));
+  for (const char* folder : {"etc", "proctor", "root", "tmp"})
+    TRY(ensure_real_folder(root / folder));
+  for (const auto& [name, text] : stand_in_host_files()) {
+    TRY(replace_with_file(root / "etc" / name, text));
+  }
   // apt would notice that its change of user was only pretended.
   if (const fs::path apt = real_path(root) / "etc/apt/apt.conf.d";
       is_folder(apt) && real_path(apt) == apt) {
-    TRY(replace_file(apt / "99proctor", "APT::Sandbox::User \"root\";\n"));
+    TRY(replace_with_file(apt / "99proctor", "APT::Sandbox::User \"root\";\n"));
   }
   Json kept = Json::object();
   for (const char* key : {"WorkingDir", "User", "Entrypoint"}) kept[key] = member(config, key);
-  return replace_file(root / image_file, json_document(kept));
+  return replace_with_file(root / image_file, json_document(kept));
 }
 
 Result<WholeSystem> open_whole(const Machine& machine, const System& system) {

@@ -62,7 +62,8 @@ Result<std::string> ask_version(const Machine& machine, const Installation& how,
   std::string version;
   if (ending.status == 0 && RE2::PartialMatch(said, pattern, &version)) return version;
   return failure(fmt::format("`{}` did not give a version: {}", join(how.version_command, " "),
-                             abridge(last_lines(said + complaints, 5), 1000)));
+                             abridge(last_lines(said + complaints, 5), 1000)),
+                 "mend `install.version`, or what installs the program that it runs");
 }
 
 }  // namespace

@@ -19,7 +19,10 @@ Result<> play_reference(const Machine& machine, const Assignment& assignment) {
   const TempFolder scratch = TRY(machine.temp_folder());
   const std::string patch = TRY(read_patch_file(assignment.task.reference_patch(), scratch.path()));
   const Changes changes = TRY(apply_patch(assignment.prepared.baseline, patch, scratch.path()));
-  if (changes.rejection) return failure("the reference solution does not apply");
+  if (changes.rejection) {
+    return failure("the reference solution does not apply: " + *changes.rejection,
+                   "check the task with `proctor validate`");
+  }
   return apply_layer({.folder = changes.folder, .removed = changes.removed}, assignment.workspace);
 }
 

@@ -6,7 +6,6 @@
 #include "cli/authoring.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
-#include "record/strikes.hpp"
 #include "report/columns.hpp"
 #include "task/harbor_task.hpp"
 #include "task/pack.hpp"

@@ -8,7 +8,6 @@
 #include "cli/output.hpp"
 #include "cli/release.hpp"
 #include "record/reviews.hpp"
-#include "record/strikes.hpp"
 #include "run/planning.hpp"
 #include "task/scorecard_reader.hpp"
 

@@ -4,7 +4,8 @@
 
 #include "base/result.hpp"
 
-// Edits to an unpacked root file system, in which any part of a path may be a link into the host.
+// Edits to an unpacked root file system, whose links may lead into the host. These follow no
+// link at the end of a path; the caller must first make sure of the folders above.
 namespace proctor {
 
 // A folder, and no link to one.

@@ -53,7 +53,7 @@ Json harbor_agent_result(const Trial& trial) {
                  {"provenance", trial.provenance},      {"cost_basis", trial.cost.basis}};
   Json result{{"cost_usd", trial.cost.usd}, {"metadata", {{"proctor", own}}}};
   if (!trial.usage) return result;
-  result.update({{"n_input_tokens", trial.usage->tokens() - trial.usage->output},
+  result.update({{"n_input_tokens", trial.usage->prompt_tokens()},
                  {"n_cache_tokens", trial.usage->cache_read},
                  {"n_output_tokens", trial.usage->output}});
   return result;

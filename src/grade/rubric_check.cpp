@@ -128,7 +128,7 @@ class Hearing {
           .vouchers = records_,
           .caller = "judge"};
       if (!records_.empty())
-        options.log = TRY(open_file(records_ / "calls.jsonl", O_WRONLY | O_CREAT | O_APPEND));
+        options.log = TRY(open_file(records_ / call_log_file, O_WRONLY | O_CREAT | O_APPEND));
       Gateway gateway(judge.provider, std::move(options));
       for (int taken = 0; taken < rubric.samples; ++taken) {
         Result<Sample> sample =

@@ -24,7 +24,7 @@ Result<> add_logged_calls(const fs::path& attempt, bool only_judges, Spending& s
   for (const Entry& entry : TRY(list_folder(attempt))) {
     if (!records_calls(entry.path)) continue;
     const std::string log = TRY(read_file(attempt / entry.path));
-    if (entry.path != "calls.jsonl") {
+    if (entry.path != call_log_file) {
       add_logged_call(log.substr(0, log.find('\0')), only_judges, spending);
       continue;
     }

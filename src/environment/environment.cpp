@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/digest.hpp"
+#include "base/files.hpp"
 #include "base/json.hpp"
 #include "environment/root_files.hpp"
 

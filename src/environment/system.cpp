@@ -9,6 +9,7 @@
 
 #include "base/archive.hpp"
 #include "base/digest.hpp"
+#include "base/files.hpp"
 #include "environment/host.hpp"
 #include "environment/root_files.hpp"
 #include "environment/system_builders.hpp"

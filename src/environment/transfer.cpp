@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/archive.hpp"
+#include "base/files.hpp"
 #include "environment/system.hpp"
 
 namespace proctor {

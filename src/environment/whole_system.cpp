@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/files.hpp"
 #include "environment/root_files.hpp"
 
 namespace proctor {

@@ -21,8 +21,13 @@ Result<double> time_ratio(const Subject& subject, const Check& check, const Chec
                           double seconds, double bound) {
   const Subject reference = reference_subject(subject.machine, subject.ready);
   for (int timings = 1;; ++timings) {
-    const Ending par = TRY(execute(reference, check, command)).ending;
-    const double ratio = seconds / std::max(par.seconds, shortest_measurable);
+    const Execution par = TRY(execute(reference, check, command));
+    if (par.ending.status != 0) {
+      return failure(fmt::format("the check \"{}\" cannot time the reference solution: {}",
+                                 check.name, describe_ending(par, check)),
+                     "Run `proctor validate` on the task.");
+    }
+    const double ratio = seconds / std::max(par.ending.seconds, shortest_measurable);
     if (ratio <= bound || timings == most_timings) return ratio;
     const Ending again = TRY(execute(subject, check, command)).ending;
     if (again.status == 0) seconds = std::min(seconds, again.seconds);

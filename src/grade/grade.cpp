@@ -118,6 +118,7 @@ Result<> grade(const Machine& machine, const ReadyTask& ready, const Submission&
   if (subject.changes.rejection) {
     trial.hold_against(Reason::bad_patch,
                        "the patch does not apply: " + *subject.changes.rejection);
+    trial.seconds.grading = seconds_since(started);
     return {};
   }
   if (ready.task.needs_patch && ready.task.has_reference)

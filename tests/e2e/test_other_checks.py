@@ -88,6 +88,21 @@ def test_a_command_must_stay_within_its_bounds(proctor, tmp_path, bound, waste, 
     assert said in trial["detail"]
 
 
+def test_a_reference_that_fails_sets_no_time_to_beat(proctor, tmp_path):
+    kit = tmp_path / "kit"
+    write(kit, {"bin/wanted": f"#!/bin/sh\ncat {kit}/lib/word\n", "lib/word": "return"})
+    (kit / "bin/wanted").chmod(0o755)
+    proctor.env["PATH"] += f":{kit}/bin"
+    settings = '[environment]\ntools = ["wanted"]\n[[check]]\nkind = "command"\nname = "c"\n'
+    settings += "run = 'grep -q + calc.py && grep -q $(wanted) calc.py'\nmax_time_ratio = 50\n"
+    task = make_task(tmp_path / "task", settings)
+    assert verdict(proctor.grade(task, calc(ADDING + "# +\n"))) == PASS
+    write(kit, {"lib/word": "operator"})
+    trial = proctor.grade(task, calc(ADDING + "# +\n"))
+    assert verdict(trial) == ("void", "infrastructure")
+    assert "cannot time the reference solution" in trial["detail"]
+
+
 @pytest.mark.parametrize(
     ("check", "said"),
     [

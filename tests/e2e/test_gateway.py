@@ -98,6 +98,16 @@ def test_events_are_passed_on_before_the_response_ends(call, providers):
     assert verdict(call(code, providers.raw(answer)).trial) == PASS
 
 
+def test_interim_responses_are_passed_over(call, providers):
+    def answer(handler, _):
+        handler.wfile.write(b"HTTP/1.1 102 Processing\r\n\r\nHTTP/1.1 103 Early Hints\r\n\r\n")
+        respond(handler, 200, "text/event-stream")
+        handler.wfile.write(event(START) + event({"type": "message_stop"}))
+
+    trial = call("assert b'message_stop' in call().read()", providers.raw(answer)).trial
+    assert (verdict(trial), trial["usage"]["input"]) == (PASS, 9)
+
+
 def test_only_model_calls_and_known_headers_go_upstream(call, providers):
     seen = []
 

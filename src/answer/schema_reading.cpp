@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -98,22 +97,6 @@ Result<const Family*> family_of(const std::string& keyword, const Pointer& at) {
     std::ranges::copy(family.keywords, std::back_inserter(known));
   return mistake(at, fmt::format("the keyword \"{}\" is not supported", keyword),
                  suggest(keyword, known));
-}
-
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    auto byte = static_cast<unsigned char>(text[at]);
-    unsigned char coded = 0;
-    const char* const here = &text[at];
-    if (byte == '%' && at + 2 < text.size() &&
-        std::from_chars(here + 1, here + 3, coded, 16).ptr == here + 3) {
-      byte = coded;
-      at += 2;
-    }
-    decoded += static_cast<char>(byte);
-  }
-  return decoded;
 }
 
 class SchemaReader {

@@ -73,6 +73,18 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return result.append(text);
 }
 
+std::string percent_decoded(std::string_view text) {
+  std::string bytes;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    unsigned char code = 0;
+    const bool is_escape = text.size() >= 3 && text[0] == '%' &&
+                           std::from_chars(&text[1], &text[2] + 1, code, 16).ptr == &text[2] + 1;
+    bytes += is_escape ? static_cast<char>(code) : text[0];
+    if (is_escape) text.remove_prefix(2);
+  }
+  return bytes;
+}
+
 std::optional<std::int64_t> parse_integer(std::string_view text) {
   std::int64_t value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);

@@ -16,6 +16,8 @@ std::string join(const Strings& parts, std::string_view separator);
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+// Reads "%41" as "A", and leaves any other "%" as it is.
+std::string percent_decoded(std::string_view text);
 // Only when the whole text is a number.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 // Bytes, from a whole number and its unit: "200MB", "1 GiB" or "512m".

@@ -1,7 +1,6 @@
 #include "http/operator_proxy.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 #include <openssl/evp.h>
@@ -28,18 +27,6 @@ bool is_exempt(const Url& target) {
     return !entry.empty() && (("." + host).ends_with(dotted) ||
                               fmt::format(".{}:{}", host, target.port).ends_with(dotted));
   });
-}
-
-std::string percent_decoded(std::string_view text) {
-  std::string bytes;
-  for (; !text.empty(); text.remove_prefix(1)) {
-    unsigned char code = 0;
-    const bool is_escape = text.size() >= 3 && text[0] == '%' &&
-                           std::from_chars(&text[1], &text[2] + 1, code, 16).ptr == &text[2] + 1;
-    bytes += is_escape ? static_cast<char>(code) : text[0];
-    if (is_escape) text.remove_prefix(2);
-  }
-  return bytes;
 }
 
 std::string base64(const std::string& bytes) {

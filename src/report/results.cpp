@@ -1,7 +1,10 @@
 #include "report/results.hpp"
 
+#include <span>
+
 #include "analysis/commands.hpp"
 #include "base/files.hpp"
+#include "base/parallel.hpp"
 #include "record/provenance.hpp"
 #include "record/strikes.hpp"
 #include "record/trajectory.hpp"
@@ -9,6 +12,9 @@
 
 namespace proctor {
 namespace {
+
+// No more records than this are held whole before they are abridged.
+constexpr std::size_t trials_read_at_once = 256;
 
 Result<TrialResult> result_of(const RunDirectory& run, const std::vector<Amendment>& amendments,
                               const TrialSlot& slot, std::vector<Trial> attempts) {
@@ -33,6 +39,21 @@ Result<TrialResult> result_of(const RunDirectory& run, const std::vector<Amendme
   return row;
 }
 
+// On a few threads, so that the waits for a cold or distant disk overlap.
+Result<std::vector<std::optional<TrialResult>>> read_trials(
+    const RunDirectory& run, const std::vector<Amendment>& amendments,
+    std::span<const TrialSlot> slots, Trajectories trajectories) {
+  const WorkSlots readers(4);
+  return readers.map<std::optional<TrialResult>>(
+      slots.size(), [&](std::size_t i) -> Result<std::optional<TrialResult>> {
+        std::optional<TrialResult> row = TRY(read_trial(run, amendments, slots[i]));
+        if (row && trajectories == Trajectories::read) {
+          row->commands = read_commands(run.path() / row->work_folder());
+        }
+        return row;
+      });
+}
+
 Result<LoadedRun> load_run(const fs::path& path, Trajectories trajectories, Abridger* abridger) {
   // Afresh, since a trial may have been struck while the run was under way.
   const RunDirectory run = TRY(RunDirectory::open(path));
@@ -40,17 +61,18 @@ Result<LoadedRun> load_run(const fs::path& path, Trajectories trajectories, Abri
   loaded.source.amendments = TRY(read_amendments(run));
   const std::vector<TrialSlot> slots = trial_order(run.plan());
   loaded.trials.reserve(slots.size());
-  for (const TrialSlot& slot : slots) {
-    std::optional<TrialResult> row = TRY(read_trial(run, loaded.source.amendments, slot));
-    if (!row) continue;
-    if (trajectories == Trajectories::read) {
-      row->commands = read_commands(run.path() / row->work_folder());
+  for (std::span rest(slots); !rest.empty();) {
+    const std::span batch = rest.first(std::min(rest.size(), trials_read_at_once));
+    rest = rest.subspan(batch.size());
+    auto rows = TRY(read_trials(run, loaded.source.amendments, batch, trajectories));
+    for (std::optional<TrialResult>& row : rows) {
+      if (!row) continue;
+      if (abridger != nullptr) {
+        abridger->abridge(row->trial);
+        for (Trial& attempt : row->earlier) abridger->abridge(attempt);
+      }
+      loaded.trials.push_back(std::move(*row));
     }
-    if (abridger != nullptr) {
-      abridger->abridge(row->trial);
-      for (Trial& attempt : row->earlier) abridger->abridge(attempt);
-    }
-    loaded.trials.push_back(std::move(*row));
   }
   return loaded;
 }

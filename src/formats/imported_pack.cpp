@@ -90,7 +90,7 @@ std::string import_text(const ImportAccount& account) {
     for (const auto& [name, count] : task.conversion.counts) totals[name] += count;
     stricter.emplace_back(task.id, task.conversion.stricter);
     notes.emplace_back(task.id, task.conversion.notes);
-    if (task.refusal) refusals.emplace_back(task.id, *task.refusal);
+    if (const auto& refusal = task.refusal) refusals.emplace_back(task.id, *refusal);
   }
   for (const auto& [name, total] : totals) text += fmt::format("  {}: {}\n", name, total);
   text += remarks_section("Graded more strictly than the original", stricter);

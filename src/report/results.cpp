@@ -39,19 +39,26 @@ Result<TrialResult> result_of(const RunDirectory& run, const std::vector<Amendme
   return row;
 }
 
-// On a few threads, so that the waits for a cold or distant disk overlap.
-Result<std::vector<std::optional<TrialResult>>> read_trials(
-    const RunDirectory& run, const std::vector<Amendment>& amendments,
-    std::span<const TrialSlot> slots, Trajectories trajectories) {
+// Those that have ended. On a few threads, so that the waits for a cold or distant disk overlap.
+Result<std::vector<TrialResult>> read_trials(const RunDirectory& run,
+                                             const std::vector<Amendment>& amendments,
+                                             std::span<const TrialSlot> slots,
+                                             Trajectories trajectories) {
+  using Row = std::optional<TrialResult>;
   const WorkSlots readers(4);
-  return readers.map<std::optional<TrialResult>>(
-      slots.size(), [&](std::size_t i) -> Result<std::optional<TrialResult>> {
-        std::optional<TrialResult> row = TRY(read_trial(run, amendments, slots[i]));
-        if (row && trajectories == Trajectories::read) {
-          row->commands = read_commands(run.path() / row->work_folder());
-        }
-        return row;
-      });
+  const auto read = [&](std::size_t i) -> Result<Row> {
+    Row row = TRY(read_trial(run, amendments, slots[i]));
+    if (row && trajectories == Trajectories::read) {
+      row->commands = read_commands(run.path() / row->work_folder());
+    }
+    return row;
+  };
+  std::vector<Row> rows = TRY(readers.map<Row>(slots.size(), read));
+  std::vector<TrialResult> ended;
+  for (Row& row : rows) {
+    if (row) ended.push_back(std::move(*row));
+  }
+  return ended;
 }
 
 Result<LoadedRun> load_run(const fs::path& path, Trajectories trajectories, Abridger* abridger) {
@@ -65,13 +72,12 @@ Result<LoadedRun> load_run(const fs::path& path, Trajectories trajectories, Abri
     const std::span batch = rest.first(std::min(rest.size(), trials_read_at_once));
     rest = rest.subspan(batch.size());
     auto rows = TRY(read_trials(run, loaded.source.amendments, batch, trajectories));
-    for (std::optional<TrialResult>& row : rows) {
-      if (!row) continue;
+    for (TrialResult& row : rows) {
       if (abridger != nullptr) {
-        abridger->abridge(row->trial);
-        for (Trial& attempt : row->earlier) abridger->abridge(attempt);
+        abridger->abridge(row.trial);
+        for (Trial& attempt : row.earlier) abridger->abridge(attempt);
       }
-      loaded.trials.push_back(std::move(*row));
+      loaded.trials.push_back(std::move(row));
     }
   }
   return loaded;

@@ -27,7 +27,8 @@ include(cmake/grammars.cmake)
 include(cmake/layers.cmake)
 
 foreach(folder base terms task record tree syntax answer runner sandbox http environment model
-               analysis integrity agent grade report run author release mine slurm formats view cli)
+               analysis integrity atif agent grade report run author release mine slurm formats view
+               cli)
   add_subdirectory(src/${folder})
 endforeach()
 

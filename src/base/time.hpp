@@ -10,6 +10,7 @@ namespace proctor {
 using Clock = std::chrono::steady_clock;
 using Duration = std::chrono::milliseconds;
 using Deadline = Clock::time_point;
+using Moment = std::chrono::sys_time<std::chrono::microseconds>;
 
 // Reads "90s", "10m", "1h30m", "1.5h" or "500ms".
 std::optional<Duration> parse_duration(std::string_view text);
@@ -20,6 +21,8 @@ double to_seconds(Duration duration);
 double seconds_since(Clock::time_point start);
 // What is left before the deadline, as poll() takes it.
 int poll_timeout(Deadline deadline);
+// Reads a time in RFC 3339, such as "2026-12-01T10:00:00.5+01:00".
+std::optional<Moment> parse_moment(std::string_view text);
 // The time now in UTC, as strftime() writes it.
 std::string utc_now(const char* format = "%Y-%m-%dT%H:%M:%SZ");
 

@@ -41,9 +41,7 @@ Result<Scorecard> scorecard_for_ranking(const RunDirectory& run, std::string nam
 }
 
 Result<Exit> export_agentclash(const RankingExport& options, const Session& session) {
-  std::error_code absent;
-  if (fs::exists(fs::symlink_status(options.output, absent)))
-    return bad_input({.file = options.output}, "this exists already", "choose a new file with -o");
+  TRY(expect_new_file(options.output));
   const RunDirectory run = TRY(RunDirectory::open(options.run));
   const Results results = TRY(read_results(run, Trajectories::skip));
   const Scoreboard board =

@@ -15,6 +15,9 @@ Action describe_import(CLI::App& app) {
       {.name = "agentclash",
        .summary = "A challenge pack, with its validators, judges and scorecard",
        .describe = describe_import_agentclash},
+      {.name = "atif",
+       .summary = "A trajectory in ATIF v2, consolidated or as v1",
+       .describe = describe_import_atif},
   };
   return add_words(app, formats);
 }
@@ -35,6 +38,12 @@ Action describe_export(CLI::App& app) {
        .describe = describe_export_agentclash},
   };
   return add_words(app, formats);
+}
+
+Result<> expect_new_file(const fs::path& output) {
+  std::error_code absent;
+  if (!fs::exists(fs::symlink_status(output, absent))) return {};
+  return bad_input({.file = output}, "this exists already", "choose a new file with -o");
 }
 
 Result<Exit> conclude_import(const ImportAccount& account, const Session& session) {

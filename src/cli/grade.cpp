@@ -1,16 +1,25 @@
 #include <fmt/format.h>
 
+#include "atif/atif.hpp"
 #include "base/unicode.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/verbs.hpp"
-#include "formats/atif.hpp"
 #include "report/verdict_text.hpp"
 #include "task/harbor_task.hpp"
 #include "task/pack.hpp"
 
 namespace proctor::cli {
 namespace {
+
+Result<> read_trajectory(OutsideWork& work) {
+  atif::Conversion conversion = TRY(atif::read_as(atif::Form::v1, work.trajectory));
+  for (const std::string& note : conversion.notes)
+    say(printable(fmt::format("warning: {}: {}\n", work.trajectory.string(), note)));
+  work.trajectory_text = std::move(conversion.text);
+  work.given_trajectory_text = std::move(conversion.original);
+  return {};
+}
 
 Result<Trial> grade_with_progress(const Machine& machine, const Task& task,
                                   const OutsideWork& work) {
@@ -22,7 +31,7 @@ Result<Trial> grade_with_progress(const Machine& machine, const Task& task,
 
 Result<Exit> grade(const GradeOptions& options, const Session& session) {
   OutsideWork work = options.work;
-  if (!work.trajectory.empty()) work.trajectory_text = TRY(read_atif_file(work.trajectory));
+  if (!work.trajectory.empty()) TRY(read_trajectory(work));
   if (work.patch.empty() && work.folder.empty() && work.repository.empty() && work.answer.empty()) {
     return bad_input({}, "there is no work to grade",
                      "give --patch FILE, --dir DIR, --repo DIR with --ref REF, or --answer FILE");

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "atif/atif.hpp"
 #include "author/validation.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/verbs.hpp"
-#include "formats/atif.hpp"
 #include "report/columns.hpp"
 #include "task/harbor_task.hpp"
 #include "task/pack.hpp"
@@ -76,7 +76,7 @@ Result<Exit> validate_trajectories(const Strings& files, const Session& session)
   std::string text;
   bool all_are_valid = true;
   for (const std::string& file : files) {
-    const Strings problems = TRY(atif_problems_in(TRY(read_text_file(file)), file));
+    const Strings problems = atif::problems_in(TRY(read_text_file(file)));
     list.push_back({{"file", file}, {"valid", problems.empty()}, {"problems", problems}});
     text += indented(file + (problems.empty() ? ": valid ATIF" : ": NOT VALID"), "");
     for (const std::string& problem : problems) text += indented(problem, "  ");

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "atif/atif.hpp"
 #include "base/files.hpp"
 #include "base/folders.hpp"
-#include "formats/atif.hpp"
 #include "formats/harbor_job_results.hpp"
 #include "formats/output_folder.hpp"
 #include "record/trajectory.hpp"
@@ -27,14 +27,14 @@ Result<> add_trajectory_to_job(const fs::path& work, const fs::path& folder, Exp
   const std::optional<std::string> text =
       read_untrusted_file(work / trajectory_file, largest_job_file);
   if (!text) return {};
-  const Result<Strings> problems = atif_problems_in(*text, {});
-  if (problems && problems->empty()) {
+  const Strings problems = atif::problems_in(*text);
+  if (problems.empty()) {
     ++job.trajectories;
     return write_file(folder / "agent" / trajectory_file, *text);
   }
   job.notes.push_back(fmt::format(
       "the trajectory of {} is not valid ATIF, and is kept as agent/trajectory.invalid.txt: {}",
-      folder.filename().string(), problems ? problems->front() : problems.error().cause));
+      folder.filename().string(), problems.front()));
   return write_file(folder / "agent/trajectory.invalid.txt", *text);
 }
 

@@ -36,10 +36,10 @@ Json atif_result(const ToolResult& result, const std::vector<ToolCall>& calls) {
 Json atif_step(const TrajectoryStep& step, std::size_t number) {
   static constexpr std::array sources{"system", "user", "agent"};
   Json written{{"step_id", number},
-               {"timestamp", step.time},
                {"source", sources.at(std::to_underlying(step.source))},
                {"message", step.text},
                {"extra", step.extra}};
+  if (!step.time.empty()) written["timestamp"] = step.time;
   written["extra"]["conversation"] = step.conversation;
   if (step.source != TrajectoryStep::Source::agent) return written;
 
@@ -96,9 +96,13 @@ void Trajectory::fit(ToolResult& result) {
 }
 
 bool Trajectory::add(TrajectoryStep step) {
+  if (step.time.empty()) step.time = utc_now();
+  return add_past(std::move(step));
+}
+
+bool Trajectory::add_past(TrajectoryStep step) {
   steps_lost_ = size_ >= largest_trajectory;
   if (steps_lost_) return false;
-  if (step.time.empty()) step.time = utc_now();
   for (std::string* text : {&step.text, &step.reasoning, &step.model}) fit(*text);
   for (ToolCall& call : step.calls) {
     std::string input =

@@ -51,6 +51,8 @@ class Trajectory {
  public:
   // Says false if it is full.
   bool add(TrajectoryStep step);
+  // The same for a step that was taken elsewhere, whose time may be unknown.
+  bool add_past(TrajectoryStep step);
   void add_result(std::size_t step, ToolResult result);
 
   [[nodiscard]] const std::vector<TrajectoryStep>& steps() const { return steps_; }
@@ -69,6 +71,8 @@ class Trajectory {
 
 // Beside a trial's record.
 constexpr const char* trajectory_file = "trajectory.json";
+// What that was made from, if outside work came with ATIF v2.
+constexpr const char* given_trajectory_file = "trajectory.given.jsonl";
 
 // Writes `folder/trajectory.json`, unless there are no steps.
 Result<> write_trajectory(const fs::path& folder, const Trajectory& trajectory,

@@ -98,6 +98,8 @@ Result<Trial> grade_outside_work(const Machine& machine, Task task, const Outsid
     records = scratch.path() / "records";
     TRY(make_folders(records));
     if (!work.trajectory.empty()) TRY(write_file(records / trajectory_file, work.trajectory_text));
+    if (work.given_trajectory_text)
+      TRY(write_file(records / given_trajectory_file, *work.given_trajectory_text));
   }
   const Result<> ended = grade_delivery(machine, entries.tasks[0], std::move(panel), delivery,
                                         scratch.path(), records, observer, trial);

@@ -14,10 +14,11 @@ struct OutsideWork {
   std::string revision;
   fs::path answer;
   fs::path trajectory;
-  std::string trajectory_text;  // once that file has been read, and found to be valid ATIF
-  fs::path judge;               // empty if there is none
-  fs::path run;                 // of outside work, for it to join; empty if nothing is to be stored
-  WorkAccount account;          // for that run
+  std::string trajectory_text;                       // once that file has been read, in ATIF v1
+  std::optional<std::string> given_trajectory_text;  // if it was in another form
+  fs::path judge;                                    // empty if there is none
+  fs::path run;         // of outside work, for it to join; empty if nothing is to be stored
+  WorkAccount account;  // for that run
 };
 
 // Grades it as a trial of a run is graded. A machine's failure voids the trial, or is an error if

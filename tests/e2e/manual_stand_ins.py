@@ -116,6 +116,7 @@ PROPS = {
     "answer.txt": text("It squared."),
     "fix.patch": text(PATCH),
     "trajectory.json": "cp $(find runs/traced -name trajectory.json) {}",
+    "run.atif-e.jsonl": text(EVENTS),
     "expr-eval-arena.yaml": text(CHALLENGE),
     "four-tasks": lambda path: [make_task(path / name) for name in "abcd"],
     "shards-baseline": "proctor run four-tasks -a claude-code -k 1 -o {}",

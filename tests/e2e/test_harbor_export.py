@@ -219,10 +219,9 @@ def test_a_harbor_tasks_own_rewards_are_kept(proctor, task, tmp_path):
 def test_outside_work_brings_its_trajectory(proctor, task, tmp_path):
     broken = TRAJECTORY | {"steps": [TRAJECTORY["steps"][0] | {"step_id": 2}]}
     files = {"good.json": json.dumps(TRAJECTORY), "broken.json": json.dumps(broken)}
-    write(tmp_path, files | {"new.jsonl": '{"type": "meta"}\n{"type": "event"}\n'})
+    write(tmp_path, files)
     verdicts = proctor.json("validate", "good.json", "broken.json", status=1)["trajectories"]
     assert [it["problems"] for it in verdicts] == [[], ["$.steps[0].step_id must be 1"]]
-    assert "ATIF v2" in proctor("validate", "new.jsonl", status=2).stderr
 
     into = ["--into", "run", "--as", "cloud", "--trajectory"]
     assert (

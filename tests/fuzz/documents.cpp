@@ -4,7 +4,8 @@
 
 #include "answer/likeness.hpp"
 #include "answer/printed_counts.hpp"
-#include "formats/atif.hpp"
+#include "atif/atif.hpp"
+#include "atif/v2_document.hpp"
 #include "formats/swebench_files.hpp"
 #include "formats/swebench_script.hpp"
 #include "formats/test_paths.hpp"
@@ -23,8 +24,7 @@ void yaml_files(std::string_view text) {
 }
 
 void trajectories(std::string_view text) {
-  const Result<Strings> problems = atif_problems_in(text, "fuzz.json");
-  if (problems && problems->empty())
+  if (atif::problems_in(text).empty() && !atif::is_v2(text))
     REQUIRE(!member(parse_json(text).value_or(Json()), "steps").empty());
 }
 

@@ -33,6 +33,15 @@ TEST(Duration, NeedsAUnitAndAPositiveAmount) {
   }
 }
 
+TEST(Moments, AreReadInAnyZone) {
+  EXPECT_EQ(parse_moment("1970-01-02T00:00:01.25Z"), Moment(Duration(86'401'250)));
+  EXPECT_EQ(parse_moment("2028-03-01T01:30:00+02:00"), parse_moment("2028-02-29t23:00:00-00:30"));
+  for (const char* text :
+       {"", "2028-03-01", "2028-03-01T01:30:00", "2027-02-29T00:00:00Z", "2028-03-01T24:00:00Z",
+        "2028-03-01T01:30:00.Z", "2028-03-01T01:30:00+2"})
+    EXPECT_EQ(parse_moment(text), std::nullopt) << text;
+}
+
 TEST(Unicode, Utf16BecomesUtf8) {
   using namespace std::string_literals;
   EXPECT_EQ(without_byte_order_mark("\xFF\xFE\xE9\x00\xE5\x65\x3D\xD8\x00\xDE"s), "é日😀");

@@ -1,6 +1,5 @@
-#include "formats/atif_fields.hpp"
+#include "atif/v1_fields.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "answer/pattern.hpp"
@@ -17,46 +16,22 @@ bool is_iso_time(const Json& value) {
   return value.is_string() && form.is_found_in(value.get<std::string>());
 }
 
-template <bool (Json::*fits)() const noexcept>
-bool is_one(const Json& value) {
-  return (value.*fits)();
-}
+namespace v1_kinds {
 
-template <bool (Json::*fits)() const noexcept>
-bool is_list_of(const Json& value) {
-  return value.is_array() && std::ranges::all_of(value, fits);
-}
-
-constexpr ValueKind text{.description = "text", .fits = is_one<&Json::is_string>};
-constexpr ValueKind flag{.description = "true or false", .fits = is_one<&Json::is_boolean>};
-constexpr ValueKind object{.description = "an object", .fits = is_one<&Json::is_object>};
-constexpr ValueKind objects{.description = "a list of objects",
-                            .fits = is_list_of<&Json::is_object>};
-constexpr ValueKind numbers{.description = "a list of numbers",
-                            .fits = is_list_of<&Json::is_number>};
-constexpr ValueKind ids{.description = "a list of whole numbers",
-                        .fits = is_list_of<&Json::is_number_integer>};
 constexpr ValueKind moment{.description = "a time in ISO 8601", .fits = is_iso_time};
-constexpr ValueKind label{.description = "text that is not empty", .fits = [](const Json& it) {
-                            return it.is_string() && !it.get_ref<const std::string&>().empty();
-                          }};
-constexpr ValueKind count{.description = "a whole number, zero or more",
-                          .fits = [](const Json& it) { return it.is_number_integer() && it >= 0; }};
-constexpr ValueKind amount{.description = "a number, zero or more",
-                           .fits = [](const Json& it) { return it.is_number() && it >= 0; }};
 constexpr ValueKind effort{.description = "text or a number",
                            .fits = [](const Json& it) { return it.is_string() || it.is_number(); }};
 constexpr ValueKind content{
     .description = "text or a list of content parts",
-    .fits = [](const Json& it) { return it.is_string() || objects.fits(it); }};
-constexpr ValueKind speaker{
-    .description = R"("system", "user" or "agent")",
-    .fits = [](const Json& it) { return it == "system" || it == "user" || it == "agent"; }};
+    .fits = [](const Json& it) { return it.is_string() || kinds::objects.fits(it); }};
 
+}  // namespace v1_kinds
 }  // namespace
 
-std::span<const Field> fields_of(std::string_view name) {
-  static const std::map<std::string_view, std::vector<Field>> fields{
+std::span<const V1Field> v1_fields_of(std::string_view name) {
+  using namespace kinds;
+  using namespace v1_kinds;
+  static const std::map<std::string_view, std::vector<V1Field>> fields{
       {"trajectory",
        {{.name = "schema_version", .kind = text, .required = true},
         {.name = "session_id", .kind = text},

@@ -1,9 +1,9 @@
-#include "formats/atif.hpp"
-
+#include "atif/atif.hpp"
+#include "atif/v1_validation.hpp"
 #include "record/trajectory.hpp"
 #include "support.hpp"
 
-namespace proctor {
+namespace proctor::atif {
 namespace {
 
 constexpr const char* full_trajectory = R"({
@@ -23,10 +23,10 @@ constexpr const char* full_trajectory = R"({
 std::string problems_after(const std::string& pointer, const Json& value) {
   Json trajectory = must(parse_json(full_trajectory));
   trajectory[Json::json_pointer(pointer)] = value;
-  return join(atif_problems(trajectory), "\n");
+  return join(v1_problems(trajectory), "\n");
 }
 
-TEST(Atif, NamesEachBreach) {
+TEST(AtifV1, NamesEachBreach) {
   EXPECT_EQ(problems_after("/notes", "Fine."), "");
   const std::vector<std::tuple<std::string, Json, std::string>> breaches{
       {"/agent", nullptr, "$.agent is missing"},
@@ -54,15 +54,12 @@ TEST(Atif, NamesEachBreach) {
     EXPECT_TRUE(problems_after(pointer, value).contains(why)) << problems_after(pointer, value);
 }
 
-TEST(Atif, RefusesTheDraftOfVersionTwoByName) {
-  const std::string head = R"({"type": "meta", "meta": {"schema_version": "ATIF-v2.0"}})";
-  for (const std::string& text : {head, head + "\n{}\n"})
-    EXPECT_TRUE(error_of(atif_problems_in(text, "t.jsonl")).contains("ATIF v2"));
-  EXPECT_EQ(must(atif_problems_in("[]", "t.json")), Strings{"$ must be an object"});
-  EXPECT_TRUE(must(atif_problems_in("{\n,", "t.json")).at(0).starts_with("line 2"));
+TEST(AtifV1, NamesWhatIsNoTrajectoryAtAll) {
+  EXPECT_EQ(problems_in("[]"), Strings{"$ must be an object"});
+  EXPECT_TRUE(problems_in("{\n,").at(0).starts_with("line 2"));
 }
 
-TEST(Atif, PassesWhatProctorWrites) {
+TEST(AtifV1, PassesWhatProctorWrites) {
   Trajectory trajectory;
   trajectory.add({.source = TrajectoryStep::Source::user, .text = "Mend it."});
   trajectory.add({.reasoning = "First look.",
@@ -71,8 +68,8 @@ TEST(Atif, PassesWhatProctorWrites) {
                   .model = "m",
                   .usage = Usage{.calls = 1, .input = 2, .cache_write = 3, .output = 4},
                   .usd = 0.5});
-  EXPECT_EQ(atif_problems(trajectory.atif({.name = "a"})), Strings());
+  EXPECT_EQ(v1_problems(trajectory.atif({.name = "a"})), Strings());
 }
 
 }  // namespace
-}  // namespace proctor
+}  // namespace proctor::atif

@@ -1,18 +1,16 @@
-#include "formats/atif.hpp"
+#include "atif/v1_validation.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
 
-#include "base/files.hpp"
-#include "base/unicode.hpp"
-#include "formats/atif_fields.hpp"
+#include "atif/v1_fields.hpp"
 
-namespace proctor {
+namespace proctor::atif {
 namespace {
 
-constexpr std::size_t most_atif_problems = 100;
 constexpr std::string_view atif_v1 = "ATIF-v1.";
 constexpr int newest_atif_minor = 8;
 
@@ -24,30 +22,15 @@ std::optional<int> atif_minor_of(const Json& trajectory) {
   return std::nullopt;
 }
 
-// A field that is null counts as absent, as Harbor writes many so.
-bool has_field(const Json& object, std::string_view name) {
-  return !member(object, name).is_null();
-}
-
-const Json& list_member(const Json& object, std::string_view name) {
-  static const Json none = Json::array();
-  return member(object, name).is_array() ? member(object, name) : none;
-}
-
-class AtifValidator {
+class V1Validator : Breaches {
  public:
-  explicit AtifValidator(const Json& document) {
+  explicit V1Validator(const Json& document) {
     collect_ids(document);
     visit("trajectory", document, "$", newest_atif_minor);
   }
-  Strings take() { return std::move(problems_); }
+  using Breaches::take;
 
  private:
-  void expect(bool holds, const std::string& path, std::string_view otherwise) {
-    if (holds || problems_.size() >= most_atif_problems) return;
-    problems_.push_back(printable(fmt::format("{} {}", abridge(path, 200), otherwise)));
-  }
-
   void collect_ids(const Json& trajectory) {
     for (const Json& embedded : list_member(trajectory, "subagent_trajectories")) {
       embedded_.insert(text_member(embedded, "trajectory_id"));
@@ -59,20 +42,19 @@ class AtifValidator {
     expect(object.is_object(), path, "must be an object");
     if (!object.is_object()) return;
     if (kind == "trajectory") minor = check_trajectory(object, path);
-    const auto fields = atif::fields_of(kind);
+    const auto fields = v1_fields_of(kind);
     for (const auto& [name, value] : object.items()) {
-      expect(std::ranges::count(fields, name, &atif::Field::name) > 0,
-             fmt::format("{}.{}", path, name), "is no field of ATIF; your own go in `extra`");
+      expect(std::ranges::count(fields, name, &V1Field::name) > 0, fmt::format("{}.{}", path, name),
+             "is no field of ATIF; your own go in `extra`");
     }
-    for (const atif::Field& field : fields)
+    for (const V1Field& field : fields)
       visit_field(field, member(object, field.name), fmt::format("{}.{}", path, field.name), minor);
     if (kind == "step") check_step(object, path);
     if (kind == "part") check_part(object, path, minor);
     if (kind == "reference") check_reference(object, path, minor);
   }
 
-  void visit_field(const atif::Field& field, const Json& value, const std::string& path,
-                   int minor) {
+  void visit_field(const V1Field& field, const Json& value, const std::string& path, int minor) {
     expect(!value.is_null() || !field.required, path, "is missing");
     if (value.is_null()) return;
     expect(minor >= field.since, path, fmt::format("needs {}{}", atif_v1, field.since));
@@ -164,34 +146,10 @@ class AtifValidator {
   }
 
   std::set<std::string> embedded_;
-  Strings problems_;
 };
 
 }  // namespace
 
-Strings atif_problems(const Json& document) { return AtifValidator(document).take(); }
+Strings v1_problems(const Json& document) { return V1Validator(document).take(); }
 
-Result<Strings> atif_problems_in(std::string_view text, const fs::path& path) {
-  const Result<Json> document = parse_json(text);
-  // Version 2 has a record on each line, and each has a type.
-  const Json first =
-      document ? Json() : parse_json(text.substr(0, text.find('\n'))).value_or(Json());
-  const Json& head = document ? *document : first;
-  if (has_field(head, "type") && !has_field(head, "steps")) {
-    return bad_input({.file = path},
-                     "this is in the form of ATIF v2, a draft that proctor does not read",
-                     "give a trajectory in ATIF v1.0 to v1.8, which is one JSON object");
-  }
-  if (document) return atif_problems(*document);
-  return Strings{fmt::format("line {}: {}", document.error().place.line, document.error().cause)};
-}
-
-Result<std::string> read_atif_file(const fs::path& path) {
-  std::string text = TRY(read_text_file(path));
-  const Strings problems = TRY(atif_problems_in(text, path));
-  if (problems.empty()) return text;
-  return bad_input({.file = path}, "this is not a valid ATIF trajectory: " + problems[0],
-                   "`proctor validate` on the file lists every problem");
-}
-
-}  // namespace proctor
+}  // namespace proctor::atif

@@ -2,17 +2,12 @@
 
 #include <span>
 
-#include "base/json.hpp"
+#include "atif/values.hpp"
 
 // The objects of ATIF v1, and the fields of each.
 namespace proctor::atif {
 
-struct ValueKind {
-  const char* description;
-  bool (*fits)(const Json&);
-};
-
-struct Field {
+struct V1Field {
   std::string_view name;
   ValueKind kind;
   std::string_view holds;  // the object that the value is, or that its items are; empty for neither
@@ -21,6 +16,6 @@ struct Field {
 };
 
 // Requires: `name` is "trajectory", or is what some field holds.
-std::span<const Field> fields_of(std::string_view name);
+std::span<const V1Field> v1_fields_of(std::string_view name);
 
 }  // namespace proctor::atif

@@ -6,6 +6,7 @@ from histories import FIX as MINED_FIX
 from histories import REPORT, History, unit_tests
 from manual import SCRIPT, UPSTREAM
 from swebench_instances import instance, prediction, write_lines, write_task
+from test_atif import EVENTS
 
 # Commands that hold these words, with the reason. Their verbs and flags are checked all the same.
 NOT_RUN = {

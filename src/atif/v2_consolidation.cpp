@@ -85,8 +85,10 @@ class Consolidator {
     const Json& event = record["event"];
     const std::string session = text_member(record, "session_id");
     if (!session.empty()) sessions_.try_emplace(session);
-    if (event.contains("session"))
-      return merge_object("session patch", sessions_[session].header, event["session"]);
+    if (event.contains("session")) {
+      merge_object("session patch", sessions_[session].header, event["session"]);
+      return;
+    }
     const auto [stream, is_new] = streams_.try_emplace(text_member(record, "trajectory_id"));
     if (is_new) order_.push_back(stream->first);
     if (stream->second.session.empty()) stream->second.session = session;

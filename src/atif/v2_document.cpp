@@ -15,7 +15,10 @@ class DocumentChecker {
 
   void add(Json record, const std::string& path) {
     const std::string type = text_member(record, "type");
-    if (type == "meta") return add_meta(std::move(record), path);
+    if (type == "meta") {
+      add_meta(std::move(record), path);
+      return;
+    }
     if (records_.empty()) supply_meta(type, path);
     const bool fits = type == "extension" || (type == "event") == holds_events(records_);
     expect(fits, path,

@@ -58,10 +58,10 @@ void merge_by_name(std::string_view object, Json& known, const Json& later) {
 
 void merge_value(const Shape& shape, Json& known, const Json& later) {
   switch (shape.joining) {
-    case Joining::by_field: return merge_object(shape.holds, known, later);
-    case Joining::by_key: return known.update(later);
-    case Joining::by_name: return merge_by_name(shape.holds, known, later);
-    case Joining::append: return append_entries(shape.holds, known, later);
+    case Joining::by_field: merge_object(shape.holds, known, later); break;
+    case Joining::by_key: known.update(later); break;
+    case Joining::by_name: merge_by_name(shape.holds, known, later); break;
+    case Joining::append: append_entries(shape.holds, known, later); break;
     case Joining::replace:
       if (!later.is_array() || shape.holds.empty()) {
         known = later;

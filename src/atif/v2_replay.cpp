@@ -103,7 +103,10 @@ class Replayer {
   }
 
   Result<Json> finish() {
-    if (steps_.empty()) return bad_input({}, "this trajectory has no step", "leave the file out");
+    if (steps_.empty())
+      return bad_input(
+          {}, "this trajectory has no step",
+          "`proctor validate` names any record that was passed over; else leave the file out");
     if (all_are_timed_) std::ranges::stable_sort(steps_, {}, &TimedStep::time);
     Trajectory trajectory;
     for (TimedStep& timed : steps_) trajectory.add_past(std::move(timed.step));

@@ -2,7 +2,7 @@
 
 import json
 
-from harness import FIX, write
+from harness import BUGGY, FIXED, diff, write
 
 
 def event(number, **fields):
@@ -63,7 +63,10 @@ def test_a_conversion_that_cannot_be_made_writes_nothing(proctor, tmp_path):
 
 
 def test_outside_work_may_bring_a_stream_that_a_crash_cut(proctor, task, tmp_path):
-    write(tmp_path, {"torn.jsonl": TORN, "fix.patch": FIX})
+    write(
+        tmp_path,
+        {"torn.jsonl": TORN, "fix.patch": diff({"calc.py": BUGGY}, {"calc.py": FIXED}).decode()},
+    )
     into = ["--into", "run", "--as", "cloud", "--trajectory", "torn.jsonl"]
     said = proctor("grade", task, "--patch", "fix.patch", *into).stderr
     assert "warning: torn.jsonl: line 8" in said

@@ -97,12 +97,17 @@ std::optional<Moment> parse_moment(std::string_view text) {
   return zone ? std::optional<Moment>(moment - *zone) : std::nullopt;
 }
 
-std::string utc_now(const char* format) {
-  const std::time_t now = std::time(nullptr);
+std::string format_moment(Moment moment, const char* format) {
+  const std::time_t time =
+      std::chrono::floor<std::chrono::seconds>(moment).time_since_epoch().count();
   std::tm parts{};
-  gmtime_r(&now, &parts);
+  gmtime_r(&time, &parts);
   std::array<char, 64> text{};
   return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
+}
+
+std::string utc_now(const char* format) {
+  return format_moment(Moment(std::chrono::seconds(std::time(nullptr))), format);
 }
 
 }  // namespace proctor

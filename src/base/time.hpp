@@ -23,7 +23,8 @@ double seconds_since(Clock::time_point start);
 int poll_timeout(Deadline deadline);
 // Reads a time in RFC 3339, such as "2026-12-01T10:00:00.5+01:00".
 std::optional<Moment> parse_moment(std::string_view text);
-// The time now in UTC, as strftime() writes it.
+// In UTC and to the second, as strftime() writes it.
+std::string format_moment(Moment moment, const char* format);
 std::string utc_now(const char* format = "%Y-%m-%dT%H:%M:%SZ");
 
 }  // namespace proctor

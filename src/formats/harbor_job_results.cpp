@@ -1,24 +1,20 @@
 #include "formats/harbor_job_results.hpp"
 
 #include <cmath>
-#include <ctime>
 
 #include <fmt/format.h>
 
 #include "analysis/statistics.hpp"
+#include "base/time.hpp"
 #include "formats/derived_uuid.hpp"
 
 namespace proctor {
 namespace {
 
 std::string time_after(const std::string& start, double seconds) {
-  std::tm parts{};
-  strptime(start.c_str(), "%Y-%m-%dT%H:%M:%S", &parts);
-  const std::int64_t milliseconds = std::llround(seconds * 1000);
-  const std::time_t then = timegm(&parts) + (milliseconds / 1000);
-  std::array<char, 64> text{};
-  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%S", gmtime_r(&then, &parts));
-  return fmt::format("{}.{:03}Z", text.data(), milliseconds % 1000);
+  const Duration elapsed(std::llround(seconds * 1000));
+  const Moment then = parse_moment(start).value_or(Moment()) + elapsed;
+  return fmt::format("{}.{:03}Z", format_moment(then, "%Y-%m-%dT%H:%M:%S"), elapsed.count() % 1000);
 }
 
 // Harbor's own name where it has one, since its tools go by them. A failed check is no exception.

@@ -1,10 +1,10 @@
 #include "view/feed.hpp"
 
-#include <ctime>
 #include <sstream>
 
 #include <pugixml.hpp>
 
+#include "base/time.hpp"
 #include "report/sheets.hpp"
 #include "view/html.hpp"
 
@@ -33,11 +33,8 @@ void add_title(pugi::xml_node parent, std::string_view text) {
 }
 
 void add_date(pugi::xml_node item, const std::string& time) {
-  std::tm parts{};
-  if (strptime(time.c_str(), "%Y-%m-%dT%H:%M:%S", &parts) == nullptr) return;
-  std::array<char, 40> text{};
-  std::strftime(text.data(), text.size(), "%a, %d %b %Y %H:%M:%S GMT", &parts);
-  add_element(item, "pubDate", text.data());
+  if (const std::optional<Moment> moment = parse_moment(time))
+    add_element(item, "pubDate", format_moment(*moment, "%a, %d %b %Y %H:%M:%S GMT"));
 }
 
 }  // namespace

@@ -42,6 +42,10 @@ TEST(Moments, AreReadInAnyZone) {
     EXPECT_EQ(parse_moment(text), std::nullopt) << text;
 }
 
+TEST(Moments, AreWrittenInUtc) {
+  EXPECT_EQ(format_moment(Moment(Duration(86'401'750)), "%a %F %T"), "Fri 1970-01-02 00:00:01");
+}
+
 TEST(Unicode, Utf16BecomesUtf8) {
   using namespace std::string_literals;
   EXPECT_EQ(without_byte_order_mark("\xFF\xFE\xE9\x00\xE5\x65\x3D\xD8\x00\xDE"s), "é日😀");
